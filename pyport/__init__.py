@@ -1,0 +1,1 @@
+"""Port numerical code from MATLAB/Octave to Python, and know that the port is right."""
