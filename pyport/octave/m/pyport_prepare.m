@@ -1,0 +1,12 @@
+function pyport_prepare(stubs)
+  % Make a new session safe for users' code. `stubs` is the folder that headless.py wrote.
+  warning('off', 'all');
+  crash_dumps_octave_core(false);
+  sighup_dumps_octave_core(false);
+  sigterm_dumps_octave_core(false);
+  % oct2py allows recursion so deep that it overflows the stack instead of raising an error.
+  max_recursion_depth(256);
+  % octave_kernel's @pause and @input would win over our stand-ins, and wait for a key.
+  rmpath(fileparts(which('_make_figures')));
+  addpath(make_absolute_filename(stubs));
+end

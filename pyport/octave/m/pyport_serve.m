@@ -1,0 +1,42 @@
+function reply = pyport_serve(request)
+  % Call one function on many cases, and reply with the outputs and errors of them all.
+  % request: nonce, pulse file, folder, function name, then a row for each case holding its
+  %          nargin and nargout, then every argument of every case.
+  % reply:   nonce, a row for each failed case holding its number, then their messages, then
+  %          every output of every case.
+  values = pyport_decode(request);
+  [nonce, pulse, folder, name, counts] = values{1:5};
+  cases = mat2cell(values(6:end, 1), counts(:, 1));
+  outputs = cell(size(cases));
+  errors = outputs;
+  home = pwd();
+  search_path = path();
+  % Bound here, because the user's folder may hold a file of the same name.
+  [open_file, write_file, close_file, new_cell] = deal(@fopen, @fputs, @fclose, @cell);
+  beat = @(file) [write_file(file, '.'), close_file(file)];
+  numbers = 1:numel(cases);
+  cd(folder);
+  for i = numbers
+    beat(open_file(pulse, 'a'));  % opened anew each time, to outlive an fclose('all')
+    [outputs{i}, errors{i}] = pyport_attempt(name, cases{i}, new_cell(counts(i, 2), 1));
+  end
+  beat(open_file(pulse, 'a'));
+  cd(home);
+  if ~strcmp(path(), search_path)
+    path(search_path);
+  end
+  warning('off', 'all');
+  failed = find(~cellfun('isempty', errors));
+  reply = pyport_encode([{nonce; failed}; errors(failed); vertcat(outputs{:})]);
+end
+
+function [outputs, problem] = pyport_attempt(name, args, outputs)
+  problem = [];
+  blank = outputs;
+  try
+    evalc('[outputs{:}] = feval(name, args{:});');
+  catch failure
+    outputs = blank;
+    problem = {failure.identifier, failure.message};
+  end
+end
