@@ -1,18 +1,117 @@
-"""Read a text table, a MAT file or a file saved by Octave."""
+"""Read a text table, a MAT file or a file saved by Octave, whatever its extension."""
 
+import gzip
 import os
+import re
+import zlib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import webencodings
+
+from pyport.errors import InputError, OctaveError
+from pyport.tables import read_table
+
+MAX_BYTES = 1_000_000_000
+
+_OCTAVE_FORMAT = re.compile(rb"\AOctave-1-[LB]|\A\x89HDF|^[#%] name: .*\n[#%] type: ", re.MULTILINE)
+_HEAD_BYTES = 4096
 
 
-def load(path: str | os.PathLike[str]) -> Any:
-    """Return a 2-D float array for a text table, or a dict of variables for a MAT file."""
-    content = Path(path).read_bytes()
-    if content.startswith(b"MATLAB"):
-        from scipy.io import loadmat
+def load(path: str | os.PathLike[str], *, decimal: str | None = None) -> Any:
+    """Return a 2-D float array for a text table, or a dict of variables for a MAT or Octave file.
 
-        variables = {k: v.astype(float) for k, v in loadmat(path).items() if k[0] != "_"}
-        return {k: v.ravel() if 1 in v.shape else v for k, v in variables.items()}
-    return np.loadtxt(content.decode().replace(",", " ").splitlines(), ndmin=2)
+    `decimal`, "." or ",", settles the decimal mark of a table that could be read either way.
+    A file that cannot be read exactly raises `InputError` with the line and the cause.
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError(f'decimal must be "." or ",", not {decimal!r}')
+    try:
+        return _read(Path(path).expanduser(), decimal)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _read(path: Path, decimal: str | None) -> Any:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise InputError("this is a folder or a device, not a file")
+    if size > MAX_BYTES:
+        raise InputError(f"the file has {size:,} bytes; the limit is {MAX_BYTES:,}")
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+
+    if _is_mat(head):
+        return _tidy(_read_mat(path))
+    if _OCTAVE_FORMAT.search(_unzipped_head(path) if head.startswith(b"\x1f\x8b") else head):
+        return _tidy(_read_with_octave(path))
+    # Digits survive any 8-bit encoding, and a BOM announces UTF-16.
+    text, _ = webencodings.decode(path.read_bytes(), "utf-8")
+    if "\0" in text:
+        raise InputError(
+            "this is not a text table, a MAT file or an Octave file. "
+            "Unpack an archive, and save a spreadsheet as CSV in UTF-8"
+        )
+    return read_table(text, decimal)
+
+
+def _is_mat(head: bytes) -> bool:
+    version_4 = b"\0\0" in (head[:2], head[2:4])  # no signature: it opens with a small int32
+    return version_4 or head[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM")
+
+
+def _unzipped_head(path: Path) -> bytes:
+    try:
+        with gzip.open(path) as file:
+            return file.read(_HEAD_BYTES)
+    except (EOFError, zlib.error) as error:
+        raise InputError(f"the compressed file is damaged ({error})") from None
+
+
+def _read_mat(path: Path) -> dict[str, Any]:
+    from scipy.io import loadmat
+
+    try:
+        variables = loadmat(path, appendmat=False)
+    except NotImplementedError:
+        raise InputError("a version 7.3 MAT file cannot be read; save it with -v7") from None
+    except Exception as error:  # SciPy raises half a dozen types for a damaged file
+        raise InputError(f"this is not a readable MAT file ({error})") from None
+    return {name: value for name, value in variables.items() if not name.startswith("__")}
+
+
+def _read_with_octave(path: Path) -> dict[str, Any]:
+    from pyport import octave
+
+    try:
+        return octave.feval("load", str(path.resolve()))
+    except OctaveError as error:
+        raise InputError(f"Octave could not read this file ({error})") from None
+
+
+def _tidy(value: Any) -> Any:
+    """Give a variable the same form from SciPy as from Octave: floats, flat vectors, dicts."""
+    if isinstance(value, dict):
+        return {name: _tidy(field) for name, field in value.items()}
+    if isinstance(value, list):
+        return [_tidy(item) for item in value]
+    if isinstance(value, np.void):
+        return {name: _tidy(value[name]) for name in value.dtype.names or ()}
+    if hasattr(value, "toarray"):
+        return value.astype(np.result_type(value.dtype, float))  # sparse stays sparse
+    if not isinstance(value, np.ndarray):
+        return value
+
+    if value.ndim == 2 and 1 in value.shape:
+        value = value.ravel()
+    if value.dtype.kind in "biufc":
+        value = value.astype(np.result_type(value.dtype, float), copy=False)
+        return value.item() if value.size == 1 else value
+    if value.dtype.kind == "U":
+        return value.tolist() if value.size > 1 else "".join(value.flat)
+    if value.dtype.names and value.size == 1:
+        return _tidy(value.flat[0])
+    return [_tidy(item) for item in value]

@@ -1,0 +1,201 @@
+"""Find where a table's numbers start and how they are written, or say why that is in doubt."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from pyport.errors import InputError
+from pyport.tables.cells import (
+    FAILED_VALUE,
+    Row,
+    is_blank,
+    is_number,
+    lines_of,
+    not_a_number,
+    number,
+    quoted,
+    rows_of,
+    split,
+)
+
+MAX_HEADING_LINES = 100
+
+# A comma may be a decimal mark and a space may be padding, so they come last.
+_SEPARATORS = ";\t|, "
+# What stands in a damaged row of data, as opposed to a column's name.
+_VALUE_LIKE = re.compile(
+    rf"[^\w]*\d\S*|[^\w]*\d[\W\d]*|[-?]+|(?i:n/?a|nan|inf|null|none|true|false)|{FAILED_VALUE}"
+)
+_QUOTED_COMMA = re.compile(r'"[^",\n]++,[^",\n][^"\n]*+"')
+_CHOOSE = 'Pass decimal="." or decimal="," to load, or save the file with decimal points'
+
+
+@dataclass(frozen=True)
+class Layout:
+    offset: int  # of the first row of numbers, in the text
+    line: int  # of that row
+    separator: str  # " " stands for any run of spaces and tabs
+    decimal: str
+    columns: list[int]  # the cells that every row fills
+
+    def numbers(self, row: Row) -> list[float]:
+        """The values of a row, which must be laid out like the first."""
+        values = []
+        filled = row.filled
+        for position in filled:
+            cell = row.cells[position]
+            value = number(cell, self.decimal)
+            if value is None:
+                mark = f" with {self.decimal!r} as the decimal mark" if is_number(cell) else ""
+                raise not_a_number(row, position, mark)
+            values.append(value)
+        if filled != self.columns:
+            raise self._ragged(row)
+        return values
+
+    def _ragged(self, row: Row) -> InputError:
+        for position in self.columns:
+            if position < len(row.cells) and not row.cells[position]:
+                return _empty_cell(row.line, position)
+        for position in row.filled:
+            if position < self.columns[-1] and position not in self.columns:
+                return _empty_cell(self.line, position)
+        return InputError(
+            f"line {row.line} is ragged: it has {_values(len(row.filled))}, "
+            f"but line {self.line} has {len(self.columns)}"
+        )
+
+
+def find_layout(text: str, decimal: str | None) -> Layout:
+    """The first line of nothing but numbers sets the layout; above it are titles and a header."""
+    heading: list[tuple[int, str]] = []
+    for line_number, (offset, line) in enumerate(lines_of(text), 1):
+        if is_blank(line):
+            continue
+        if separator := _separator(line, decimal):
+            first = Row(line_number, split(line, separator))
+            above = [Row(n, split(content, separator)) for n, content in heading]
+            _check_heading(above, first)
+            if decimal is None and separator == ",":
+                _check_commas_separate(text, offset, first, above)
+            decimal = decimal or _decimal_mark(text, offset, first.line, separator)
+            return Layout(offset, first.line, separator, decimal, first.filled)
+        if heading and heading[-1][1].count('"') % 2 and line.count('"') % 2:
+            line = f"{heading.pop()[1]} {line}"  # a quoted name that wraps onto this line
+        heading.append((line_number, line))
+        if len(heading) > MAX_HEADING_LINES:
+            break
+    raise _no_numbers(heading)
+
+
+def _separator(line: str, decimal: str | None) -> str | None:
+    """What splits this line into numbers alone, if anything does."""
+    for separator in _SEPARATORS:
+        parts = split(line, separator)
+        if len(parts) == 1 or (separator == decimal and '"' not in line):
+            continue
+        cells = [cell for cell in parts if cell]
+        # "1,5 200,5" has decimal commas, and "1 200<tab>" has two columns; neither holds 5 200.
+        spaced = (separator == "," or len(cells) == 1) and any(" " in cell for cell in cells)
+        if all(map(is_number, cells)) and not spaced:
+            return separator
+    # In one column, a later "1,5" counts as ragged unless the caller vouches for it.
+    lone = split(line, ";")
+    if len(lone) == 1 and is_number(lone[0]):
+        return ";" if decimal == "," else ","
+    return None
+
+
+def _check_heading(above: list[Row], first: Row) -> None:
+    """Refuse to skip a damaged row of data as if it were a title or a header."""
+    width = len(first.filled)
+    header_below = False
+    for row in reversed(above):
+        cells = [cell for cell in row.cells if cell]
+        values = sum(bool(_VALUE_LIKE.fullmatch(cell)) for cell in cells)
+        full = len(cells) == width
+        if header_below:
+            damaged = full and is_number(cells[0])
+        else:
+            damaged = values > 0 and (full or 2 * values >= len(cells))
+        if damaged:
+            raise _first_text(row, ". If this line is a title or a header, start it with #")
+        header_below = header_below or (len(cells) >= width and not values)
+    if above and len(above[-1].filled) > width:
+        for position in above[-1].filled:
+            if position < len(first.cells) and not first.cells[position]:
+                raise _empty_cell(first.line, position)
+
+
+def _check_commas_separate(text: str, offset: int, first: Row, above: list[Row]) -> None:
+    """Whole numbers between commas may be numbers with decimal commas, cut in two."""
+    lines = [line for _, line in islice(lines_of(text, offset), 1000)]
+    if len(first.filled) < 2 or any("." in line or '"' in line or ", " in line for line in lines):
+        return
+    names = len(above[-1].filled) if above else 0
+    if names == len(first.filled):
+        return
+    if names < len(first.filled) <= 2 * names:
+        raise InputError(
+            f"line {first.line} is ambiguous: its commas give {_values(len(first.filled))}, "
+            f"but line {above[-1].line} names {names}, so they may be decimal commas. {_CHOOSE}"
+        )
+    for line_number, line in enumerate(lines, first.line):
+        if cut := re.search(r"(?<!\d)\d++,0\d+", line):
+            raise InputError(
+                f"line {line_number} is ambiguous: {quoted(cut[0])} may be one number or two. "
+                + _CHOOSE
+            )
+
+
+def _decimal_mark(text: str, offset: int, line: int, separator: str) -> str:
+    """The first cell that can be read only one way decides."""
+    usual = "," if separator == ";" else "."
+    unusual = "." if separator == ";" else ","
+    if separator == ",":  # a comma that belongs to a number stands inside quotes
+        contested = text.find('"', offset) >= 0 and bool(_QUOTED_COMMA.search(text, offset))
+    else:
+        contested = text.find(unusual, offset) >= 0
+    if not contested:
+        return usual
+    doubt = None
+    for row in rows_of(text, separator, line, offset):
+        for cell in row.cells:
+            if "," in cell or "." in cell:
+                marks = [mark for mark in ".," if number(cell, mark) is not None]
+                if len(marks) == 1:
+                    return marks[0]
+                if marks and unusual in cell and not doubt:
+                    doubt = row.line, cell
+    if doubt:
+        line, cell = doubt
+        raise InputError(
+            f"line {line} is ambiguous: the {unusual!r} in {quoted(cell)} may mark decimals "
+            f"or thousands. {_CHOOSE}"
+        )
+    return usual
+
+
+def _no_numbers(lines: list[tuple[int, str]]) -> InputError:
+    for line_number, line in lines:
+        splits = [Row(line_number, split(line, separator)) for separator in _SEPARATORS]
+        row = max(splits, key=lambda row: sum(map(is_number, row.cells)))
+        if any(map(is_number, row.cells)):
+            return _first_text(row, ", and no line holds only numbers")
+    if lines:
+        line_number, line = lines[-1]
+        return InputError(f"no row of numbers was found; line {line_number} is {quoted(line)}")
+    return InputError("the file is empty, or holds only comments")
+
+
+def _first_text(row: Row, advice: str) -> InputError:
+    text = (position for position in row.filled if not is_number(row.cells[position]))
+    return not_a_number(row, next(text, 0), advice)
+
+
+def _empty_cell(line: int, position: int) -> InputError:
+    return InputError(f"line {line}, column {position + 1} is empty; write NaN for a missing value")
+
+
+def _values(count: int) -> str:
+    return "1 value" if count == 1 else f"{count} values"
