@@ -26,14 +26,16 @@ CITY_COVARIANCE = np.array(
 
 # Columns: bedrooms, size in square feet, price in dollars.
 HOUSES = 47
-HOUSE_MEANS = np.array([3.1702127659574466, 2000.6808510638298, 340412.6595744681])
-HOUSE_COVARIANCE = np.array(
+HOUSE_SUMS = np.array([149, 94_032, 15_999_395])
+HOUSE_PRODUCTS = np.array(
     [
-        [0.5790934320074012, 338.6424606845512, 42082.51572617945],
-        [338.6424606845512, 631551.8307123035, 84959691.73681778],
-        [42082.51572617945, 84959691.73681778, 15634976488.577238],
+        [499, 313_679, 52_657_282],
+        [313_679, 217_179_406, 35_917_829_025],
+        [52_657_282, 35_917_829_025, 6_165_605_522_007],
     ]
 )
+HOUSE_MEANS = HOUSE_SUMS / HOUSES
+HOUSE_COVARIANCE = (HOUSE_PRODUCTS - np.outer(HOUSE_SUMS, HOUSE_MEANS)) / (HOUSES - 1)
 
 
 def with_moments(draft: np.ndarray, means: np.ndarray, covariance: np.ndarray) -> np.ndarray:
@@ -52,17 +54,33 @@ def cities(random: RandomState) -> np.ndarray:
 
 
 def houses(random: RandomState) -> np.ndarray:
-    """Size, bedrooms and price, with whole bedrooms and no absurdly small or cheap house."""
+    """Size, bedrooms and price, with no absurdly small or cheap house.
+
+    Sizes and bedrooms are whole, so X'X is the course's to the last bit. That matters because its
+    pseudo-inverse magnifies rounding errors into the last digits of the published weights.
+    """
     while True:
         bedrooms = random.choice([1, 2, 3, 4, 5], size=HOUSES, p=[0.02, 0.13, 0.54, 0.28, 0.03])
-        # Whole numbers cannot be scaled, so they must come with the right moments.
-        moments = [bedrooms.mean(), bedrooms.var(ddof=1)]
-        if not np.allclose(moments, [HOUSE_MEANS[0], HOUSE_COVARIANCE[0, 0]]):
+        if (bedrooms.sum(), bedrooms @ bedrooms) != (HOUSE_SUMS[0], HOUSE_PRODUCTS[0, 0]):
             continue
         draft = np.column_stack([bedrooms, random.gamma(3, size=(HOUSES, 2))])
         _, size, price = with_moments(draft, HOUSE_MEANS, HOUSE_COVARIANCE).T
         if size.min() > 700 and price.min() > 120_000:
-            return np.column_stack([size, bedrooms, price])
+            break
+    size = whole_sizes(size, bedrooms, random)
+    draft = np.column_stack([bedrooms, size, price])
+    price = with_moments(draft, HOUSE_MEANS, HOUSE_COVARIANCE)[:, 2]
+    return np.column_stack([size, bedrooms, price])
+
+
+def whole_sizes(size: np.ndarray, bedrooms: np.ndarray, random: RandomState) -> np.ndarray:
+    """Round each size up or down at random until the moments happen to survive."""
+    while True:
+        tries = np.floor(size + random.uniform(size=(10_000, HOUSES)))
+        moments = np.column_stack([tries.sum(axis=1), tries @ bedrooms, (tries**2).sum(axis=1)])
+        exact = (moments == [HOUSE_SUMS[1], *HOUSE_PRODUCTS[1, :2]]).all(axis=1)
+        if exact.any():
+            return tries[exact][0]
 
 
 def write_tables(folder: Path) -> None:
