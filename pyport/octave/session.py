@@ -23,7 +23,9 @@ class Outcome:
 
     outputs: tuple[Any, ...] = ()
     error: str = ""
-    fatal: bool = False  # no other input would fare better, or trying costs too much
+    fatal: bool = False  # the error is not about this input: a prompt, a syntax error
+    lost: bool = False  # the call hung or crashed, and took its worker with it
+    singular: bool = False  # Octave warned of a singular matrix
     changed: tuple[int, ...] = ()  # the places of the arguments that the call modified
 
 
@@ -77,11 +79,12 @@ def batch(
 
     def wait() -> list[Outcome]:
         try:
-            echo, failed, *values = wire.decode(worker.receive(timeout, len(cases)).ravel())
+            reply = worker.receive(timeout, len(cases))
         except Stopped as stopped:
             if not stopped.hung and stopped.call == 0:
                 _require_working_octave()
             return lost(stopped, len(cases), timeout, "Octave")
+        echo, singular, failed, *values = wire.decode(reply.ravel())
         if echo != nonce:
             stop()
             raise OctaveError(f"{name} broke the connection to Octave")
@@ -89,8 +92,8 @@ def batch(
         outputs = iter(values[len(errors) :])
         answers = [tuple(itertools.islice(outputs, nargout)) for _, nargout in cases]
         return [
-            _failure(*errors[i].flat) if i in errors else Outcome(answer)
-            for i, answer in enumerate(answers)
+            _failure(*errors[i].flat) if i in errors else Outcome(answer, singular=warned)
+            for i, (answer, warned) in enumerate(zip(answers, singular.flat, strict=True))
         ]
 
     return wait
@@ -99,7 +102,7 @@ def batch(
 def lost(stopped: Stopped, calls: int, timeout: float, language: str) -> list[Outcome]:
     """The outcomes of a batch whose worker hung or died."""
     hung = f"did not finish within {timeout:g} s (an endless loop? --timeout allows longer)"
-    outcome = Outcome(error=hung if stopped.hung else f"crashed {language}", fatal=True)
+    outcome = Outcome(error=hung if stopped.hung else f"crashed {language}", lost=True)
     return [outcome if i == min(stopped.call, calls - 1) else SKIPPED for i in range(calls)]
 
 
