@@ -161,7 +161,7 @@ def test_bulk_reader_accepts_nothing_that_the_line_reader_reads_otherwise(first,
     layout = find_layout(first, None)
     if (bulk := read_bulk(text, layout)) is not None:
         rows = [layout.numbers(row) for row in rows_of(text, layout.separator, 1)]
-        np.testing.assert_array_equal(bulk, rows)
+        np.testing.assert_array_equal(np.concatenate(bulk), rows)
 
 
 def test_files_that_cannot_be_opened(saved, tmp_path, monkeypatch):

@@ -21,19 +21,21 @@ def read_table(text: str, decimal: str | None = None) -> np.ndarray:
     """Return the table's numbers, or raise `InputError` with the line and the cause."""
     text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     layout = find_layout(text, decimal)
-    parts = []
-    start, line = layout.offset, layout.line
+    blocks = []
+    start, line, counted = layout.offset, layout.line, layout.offset
     while start < len(text):
         end = text.find("\n", start + _STRETCH) + 1 or len(text)
         stretch = text[start:end]
-        part = None
+        read = None
         if len(text) >= _BULK_FROM:
             from pyport.tables.bulk import read_bulk
 
-            part = read_bulk(stretch, layout)
-        if part is None:
+            read = read_bulk(stretch, layout)
+        if read is None:
+            # Only now, because counting lines takes a fifth as long as parsing them.
+            line, counted = line + text.count("\n", counted, start), start
             rows = [layout.numbers(row) for row in rows_of(stretch, layout.separator, line)]
-            part = np.array(rows, dtype=float).reshape(-1, len(layout.columns))
-        parts.append(part)
-        start, line = end, line + stretch.count("\n")
-    return np.concatenate(parts)
+            read = [np.array(rows, dtype=float).reshape(-1, len(layout.columns))]
+        blocks += read
+        start = end
+    return np.concatenate(blocks)

@@ -10,8 +10,8 @@ from pyport.tables.layout import Layout
 _SPACE, _NEWLINE, _QUOTE = b' \n"'
 
 
-def read_bulk(text: str, layout: Layout) -> np.ndarray | None:
-    """The stretch as an array, or None if it holds anything that needs reading line by line."""
+def read_bulk(text: str, layout: Layout) -> list[np.ndarray] | None:
+    """The stretch in blocks of rows, or None if any of it needs reading line by line."""
     text = without_comments(text)
     content = text.encode()
     if layout.separator == " ":
@@ -45,17 +45,12 @@ def read_bulk(text: str, layout: Layout) -> np.ndarray | None:
         wanted = wanted.drop_null()
         if _count_values(wanted) != _count_values(table):
             return None  # a row that was only partly empty
-    return _as_array(wanted)
+    # By way of tensors, because Arrow's own to_numpy imports pandas.
+    return [np.asarray(batch.to_tensor()) for batch in wanted.to_batches() if batch.num_rows]
 
 
 def _count_values(table: pa.Table) -> int:
     return sum(len(column) - column.null_count for column in table.columns)
-
-
-def _as_array(table: pa.Table) -> np.ndarray:
-    # By way of tensors, because Arrow's own to_numpy imports pandas.
-    blocks = [np.asarray(batch.to_tensor()) for batch in table.to_batches() if batch.num_rows]
-    return np.concatenate([np.empty((0, table.num_columns)), *blocks])
 
 
 def _single_spaced(content: bytes) -> bytes:
