@@ -9,9 +9,18 @@ function all_theta = oneVsAll(X, y, num_labels, lambda)
   %
   %   Training runs to the optimum, so the result does not depend on the optimiser.
 
-  m = size(X, 1);
-  is_label = (y(:) == 1:num_labels);
-  all_theta = minimiseLogistic([ones(m, 1) X], is_label, lambda)';
+  is_label = (y(:) == 1:num_labels);  % m x num_labels
+  if size(is_label, 1) ~= size(X, 1) || ~all(any(is_label, 2))
+    error('oneVsAll: y must hold one label of 1..%d for each row of X', num_labels);
+  elseif lambda < 0
+    error('oneVsAll: lambda must not be negative');
+  end
+
+  if all(isfinite(X(:))) && isfinite(lambda)
+    all_theta = minimiseLogistic(double(X), is_label, lambda);
+  else
+    all_theta = NaN(num_labels, size(X, 2) + 1);
+  end
 end
 
 %!shared X, y
@@ -32,3 +41,5 @@ end
 
 %!assert(predictOneVsAll(oneVsAll([-2; -1; 1; 2], [1; 1; 2; 2], 2, 1), [-3; 3]), [1; 2])
 %!assert(oneVsAll([1; NaN], [1; 2], 2, 1), NaN(2, 2))
+%!error <one label of 1..2> oneVsAll([1; 2], [0; 1], 2, 1)
+%!error <lambda must not be negative> oneVsAll([1; 2], [1; 2], 2, -1)

@@ -108,3 +108,8 @@ def like(original: ArrayLike, values: Array, shape: tuple[int, ...] | None = Non
     """Values laid out as an argument was, or in `shape`. An np.matrix stays one."""
     values = values.reshape(np.shape(original) if shape is None else shape)
     return values.view(np.matrix) if isinstance(original, np.matrix) else values
+
+
+def column_name(X: ArrayLike, j: int) -> str:
+    """Column j as the caller would write it, by its label if X is a DataFrame."""
+    return f"column X[{list(X.columns)[j]!r}]" if hasattr(X, "columns") else f"column X[:, {j}]"

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from pyport import arguments
 from pyport.arguments import Array
-from pyport.solvers import descent
+from pyport.solvers import columns, descent
 
 EPS = np.finfo(float).eps
 
@@ -55,7 +55,7 @@ def gradientDescent(
         residual = X @ theta - y
         J_history[k] = residual @ residual / (2 * m)
 
-    if descent.diverged(X, y, start, J_history):
+    if descent.diverged(X, y, start, theta, J_history):
         message = f"gradientDescent diverges with alpha = {alpha:g}: the cost grows"
         warnings.warn(f"{message}. Lower alpha, or normalise X.", RuntimeWarning, stacklevel=3)
     return arguments.like(layout, theta.copy()), J_history
@@ -67,14 +67,21 @@ def featureNormalize(X: ArrayLike) -> tuple[Array, Array, Array]:
 
     The standard deviation divides by m - 1, as Octave's does. Warns of a constant column.
     """
+    layout = X
     X = arguments.matrix("X", X)
 
     m = len(X)
-    mu = X.sum(axis=0) / m
+    mu = columns.mean(X)
     X_norm = X - mu
-    sigma = np.sqrt(np.einsum("ij,ij->j", X_norm, X_norm) / max(m - 1, 1))
+    sigma = np.sqrt(columns.sum_of_squares(X_norm) / max(m - 1, 1))
     X_norm /= sigma
-    return X_norm, mu, sigma
+
+    constant = columns.constant(X, mu, sigma)
+    if constant.size:
+        names = ", ".join(arguments.column_name(layout, j) for j in constant)
+        message = f"featureNormalize has no spread to divide by in constant {names}"
+        warnings.warn(f"{message}: X_norm is NaN or noise there.", RuntimeWarning, stacklevel=3)
+    return arguments.like(layout, X_norm), mu, sigma
 
 
 @np.errstate(all="ignore")

@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyport import arguments
 from pyport.arguments import Array
-from pyport.solvers import logistic_fit
+from pyport.solvers import logistic_fit, optimum
+
+GRADIENT_TOLERANCE = 1e-8
 
 
 @np.errstate(all="ignore")  # Inf and NaN pass through in silence, as in Octave
@@ -21,9 +23,18 @@ def oneVsAll(X: ArrayLike, y: ArrayLike, num_labels: int, lambda_: float) -> Arr
     num_labels = arguments.count("num_labels", num_labels, least=1)
     lambda_ = arguments.scalar("lambda_", lambda_)
     arguments.check_labels(y, num_labels)
+    if len(X) == 0:
+        raise ValueError(f"X needs at least one example to train on, but has shape {X.shape}")
+    if lambda_ < 0:
+        raise ValueError(f"lambda_ must not be negative, but is {lambda_:g}")
+    if not (np.isfinite(X).all() and np.isfinite(lambda_)):
+        _warn("X or lambda_ holds NaN or Inf, so every weight is NaN")
+        return np.full((num_labels, X.shape[1] + 1), np.nan)
 
     is_label = y == np.arange(1, num_labels + 1)[:, np.newaxis]
-    all_theta = logistic_fit.minimise(X, is_label, lambda_)
+    all_theta = logistic_fit.minimise(X, is_label, lambda_, GRADIENT_TOLERANCE)
+    for problem in optimum.problems(all_theta, X, is_label, lambda_, GRADIENT_TOLERANCE):
+        _warn(problem)
     return all_theta
 
 
@@ -48,3 +59,7 @@ def accuracy(p: ArrayLike, y: ArrayLike) -> float:
     if len(predicted) != len(true):
         raise arguments.misfit("p needs one label for each label of y", p=p, y=y)
     return float(np.mean(predicted == true))
+
+
+def _warn(problem: str) -> None:
+    warnings.warn(f"oneVsAll: {problem}.", RuntimeWarning, stacklevel=4)

@@ -3,6 +3,9 @@
 A step multiplies the gradient by the fixed matrix M = I - alpha X'X / m. So all the gradients
 follow from the first, theta moves by their sum, and each step lowers the cost by
 alpha / 2 * g . (g + next g). These are the steps of the plain loop, not a different method.
+
+A wide X has a smaller matrix: the gradient is X'v for v = residual / m, and a step multiplies v by
+I - alpha XX' / m. For a tall X, v is the gradient itself.
 """
 
 import numpy as np
@@ -24,44 +27,47 @@ def shortcut(X: Array, y: Array, theta: Array, alpha: float, J_history: Array) -
     """
     m, n = X.shape
     num_iters = len(J_history)
-    if m == 0 or n > m or num_iters < 8 + n / 16:
+    if X.size == 0 or num_iters < 8 + min(m, n) / 16:
         return theta, 0
 
-    M = np.eye(n) - alpha / m * (X.T @ X)
+    wide = n > m
+    gram = X @ X.T if wide else X.T @ X
+    M = np.eye(len(gram)) - alpha / m * gram
     residual = X @ theta - y
-    taken = 0
+    taken, previous_J = 0, np.inf
     while taken < num_iters:
         J = residual @ residual / (2 * m)
-        g = _orbit(M, X.T @ residual / m, min(num_iters - taken, LONGEST_LEG) + 1)
-        falls = alpha / 2 * np.einsum("ij,ij->i", g[:-1], g[:-1] + g[1:])
-        if not (np.isfinite(J) and np.all(falls >= -EPS * J)):
+        first = residual / m if wide else X.T @ residual / m
+        v = _orbit(M, first, min(num_iters - taken, LONGEST_LEG) + 1)
+        falls = alpha / 2 * np.vecdot(v[:-1] @ gram if wide else v[:-1], v[:-1] + v[1:])
+        if not (np.isfinite(J) and np.all(falls >= -100 * EPS * J)):
             break
+        if J < previous_J / 2:  # otherwise the cost has stopped falling fast, or is mere rounding
+            falls = falls[: 1 + np.sum(np.cumsum(falls) < (1 - DEEPEST_FALL) * J)]
         steps = len(falls)
-        if J > _noise(y):
-            steps = min(steps, 1 + int(np.sum(np.cumsum(falls) < (1 - DEEPEST_FALL) * J)))
-        theta = theta - alpha * (np.ones(steps) @ g[:steps])
+        total = np.ones(steps) @ v[:steps]
+        theta = theta - alpha * (X.T @ total if wide else total)
         residual = X @ theta - y
         # Adding the falls to the last cost cannot cancel; taking them from the first would.
-        costs = np.append(falls[1:steps], residual @ residual / (2 * m))
+        costs = np.append(falls[1:], residual @ residual / (2 * m))
         J_history[taken : taken + steps] = np.cumsum(costs[::-1])[::-1]
-        taken += steps
+        taken, previous_J = taken + steps, J
     return theta, taken
 
 
-def diverged(X: Array, y: Array, start: Array, J_history: Array) -> bool:
-    """Whether the last step raised the cost by more than rounding, from finite input."""
+def diverged(X: Array, y: Array, start: Array, end: Array, J_history: Array) -> bool:
+    """Whether the cost overflowed from finite input, or the last step raised it beyond rounding."""
     if len(J_history) == 0:
         return False
-    if len(J_history) > 1 and np.isfinite(J_history[-1]):
+    last = J_history[-1]
+    if len(J_history) > 1 and np.isfinite(last):
         before = J_history[-2]
     else:
         before = np.sum((X @ start - y) ** 2) / (2 * len(y))
-    return bool(np.isfinite(before) and not J_history[-1] <= before * (1 + 1e-9) + _noise(y))
-
-
-def _noise(y: Array) -> float:
-    """The cost below which a residual is mostly rounding error."""
-    return float((100 * EPS) ** 2 * (y @ y) / len(y))
+    if last <= before or not np.isfinite(before):
+        return False
+    rounding = 100 * EPS * np.max(np.abs(X) @ np.abs(end) + np.abs(y))
+    return not (np.isfinite(last) and np.sqrt(last) <= np.sqrt(before) + rounding)
 
 
 def _orbit(M: Array, v: Array, length: int) -> Array:
