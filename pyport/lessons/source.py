@@ -7,6 +7,8 @@
 ```python          the Python code
 > quoted lines     what differs between the languages
 <!-- compare: VARIABLES -->   <!-- listing: FUNCTIONS -->
+
+Keep code within 58 columns, so that it fits half a page; <!-- fmt: off --> stops ruff rejoining it.
 """
 
 import inspect
