@@ -105,6 +105,8 @@ def _tidy(value: Any) -> Any:
     if not isinstance(value, np.ndarray):
         return value
 
+    if value.dtype.kind == "S":  # Octave's text of several rows, a byte to an element
+        return [row.tobytes().decode(errors="replace") for row in value]
     if value.ndim == 2 and 1 in value.shape:
         value = value.ravel()
     if value.dtype.kind in "biufc":

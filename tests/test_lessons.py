@@ -1,5 +1,6 @@
 import dataclasses
 import html
+import inspect
 import os
 import re
 import shutil
@@ -80,6 +81,13 @@ def test_pages_print_the_published_figures_on_both_sides(out):
             assert figure not in (SOURCES / f"{name}.md").read_text(encoding="utf-8")
 
 
+def test_listings_are_the_source_files(out):
+    page = (out / "ex1.html").read_text(encoding="utf-8")
+    text = html.unescape(re.sub("<[^>]*>", "", page))
+    assert (OCTAVE_REF / "computeCost.m").read_text().partition("\n%!")[0] in text
+    assert inspect.getsource(pyport.computeCost) in text
+
+
 def test_pages_in_a_browser(out):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium and not os.environ.get("CI"):
@@ -115,6 +123,7 @@ def test_pages_in_a_browser(out):
 
 def test_notebooks_run_with_no_octave(out, tmp_path, monkeypatch):
     monkeypatch.setenv("OCTAVE_EXECUTABLE", str(tmp_path / "no-octave"))
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # other tests may be using the cores
     monkeypatch.delenv("MPLBACKEND", raising=False)
     for name, figures in FIGURES.items():
         notebook = nbformat.read(out / f"{name}.ipynb", as_version=4)

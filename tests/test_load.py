@@ -186,7 +186,7 @@ def test_what_octave_saves(tmp_path, option):
     octave.assign(file=str(path), option=option)
     octave.run(
         "X = [1 2; 3 4]; y = uint8([1; 255]); r = 1:5; n = int32(3); ok = [true false];"
-        "name = 'ex1'; s.w = uint8([1 2]); c = {1, 'a'};"
+        "name = 'ex1'; s.w = uint8([1 2]); c = {1, ['ab'; 'cd']};"
         "save(option, file, 'X', 'y', 'r', 'n', 'ok', 'name', 's', 'c')"
     )
     got = load(path)
@@ -194,7 +194,7 @@ def test_what_octave_saves(tmp_path, option):
     for name, values in arrays.items():
         np.testing.assert_array_equal(got.pop(name), np.array(values, float), strict=True)
     np.testing.assert_array_equal(got.pop("s")["w"], [1.0, 2.0], strict=True)
-    assert got == {"n": 3.0, "name": "ex1", "c": [1.0, "a"]}
+    assert got == {"n": 3.0, "name": "ex1", "c": [1.0, ["ab", "cd"]]}
     assert isinstance(got["n"], float)
 
 

@@ -37,7 +37,7 @@ def test_takes_axes_or_makes_them_and_labels_them(plot):
 
 
 def test_fit_draws_the_line_over_the_data():
-    points, line = plots.plotFit(np.matrix([[3], [1]]), [5, 6], [[2], [10]]).lines
+    points, line = plots.plotFit(np.array([[3], [1]]), [5, 6], [[2], [10]]).lines
     assert points.get_xydata().tolist() == [[3, 5], [1, 6]]
     assert line.get_xydata().tolist() == [[1, 12], [3, 32]]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pyport import octave
 from pyport.arguments import Array
@@ -40,7 +41,8 @@ class Result:
 def execute(steps: list[Step], octave_file: Path, python_file: Path) -> list[Result]:
     """Both sides run at once, each starting with only `data_file` defined."""
     octave.start()
-    with ThreadPoolExecutor(1) as pool:
+    # One BLAS thread here: two spinning pools on the same cores slow each other tenfold.
+    with ThreadPoolExecutor(1) as pool, threadpool_limits(1):
         try:
             pending = pool.submit(_run_octave, steps, octave_file)
             namespace = {"data_file": python_file}

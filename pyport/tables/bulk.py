@@ -7,6 +7,7 @@ from pyarrow import csv
 from pyport.tables.cells import is_blank, rows_of, without_comments
 from pyport.tables.layout import Layout
 
+_MAX_COLUMNS = 20_000  # Arrow pays for each column, and past this is the slower reader
 _SPACE, _NEWLINE, _QUOTE = b' \n"'
 
 
@@ -20,6 +21,8 @@ def read_bulk(text: str, layout: Layout) -> list[np.ndarray] | None:
         return None
     first = next(rows_of(text, layout.separator, layout.line), None)
     width = len(first.cells) if first else 0  # with any trailing separators
+    if max(width, layout.columns[-1]) > _MAX_COLUMNS:
+        return None
     names = [str(position) for position in range(max(width, layout.columns[-1] + 1))]
     try:
         table = csv.read_csv(

@@ -57,9 +57,9 @@ class Layout:
         for position in self.columns:
             if position < len(row.cells) and not row.cells[position]:
                 return _empty_cell(row.line, position)
-        for position in row.filled:
-            if position < self.columns[-1] and position not in self.columns:
-                return _empty_cell(self.line, position)
+        extra = min(set(row.filled) - set(self.columns), default=self.columns[-1])
+        if extra < self.columns[-1]:
+            return _empty_cell(self.line, extra)
         return InputError(
             f"line {row.line} is ragged: it has {_values(len(row.filled))}, "
             f"but line {self.line} has {len(self.columns)}"
