@@ -16,6 +16,10 @@ from pyport.tables import read_table
 MAX_BYTES = 1_000_000_000
 
 _OCTAVE_FORMAT = re.compile(rb"\AOctave-1-[LB]|\A\x89HDF|^[#%] name: .*\n[#%] type: ", re.MULTILINE)
+# A double matrix of 2, 3 or 4 dimensions that is stored as floats. Octave 10 loads it as zeros.
+_FLOAT_BINARY = re.compile(
+    rb"\0\0\0(?:complex )?matrix(?:\xfe.{11}|\xfd.{15}|\xfc.{19})\x06", re.DOTALL
+)
 _HEAD_BYTES = 4096
 
 
@@ -46,7 +50,12 @@ def _read(path: Path, decimal: str | None) -> Any:
 
     if _is_mat(head):
         return _tidy(_read_mat(path))
-    if _OCTAVE_FORMAT.search(_unzipped_head(path) if head.startswith(b"\x1f\x8b") else head):
+    zipped = head.startswith(b"\x1f\x8b")
+    if zipped:
+        head = _unzipped(path, _HEAD_BYTES)
+    if _OCTAVE_FORMAT.search(head):
+        if head.startswith(b"Octave-1-"):
+            _refuse_float_binary(_unzipped(path, MAX_BYTES) if zipped else path.read_bytes())
         return _tidy(_read_with_octave(path))
     # Digits survive any 8-bit encoding, and a BOM announces UTF-16.
     text, _ = webencodings.decode(path.read_bytes(), "utf-8")
@@ -63,12 +72,17 @@ def _is_mat(head: bytes) -> bool:
     return version_4 or head[124:128] in (b"\0\1IM", b"\1\0MI", b"\0\2IM")
 
 
-def _unzipped_head(path: Path) -> bytes:
+def _unzipped(path: Path, count: int) -> bytes:
     try:
         with gzip.open(path) as file:
-            return file.read(_HEAD_BYTES)
+            return file.read(count)
     except (EOFError, zlib.error) as error:
         raise InputError(f"the compressed file is damaged ({error})") from None
+
+
+def _refuse_float_binary(content: bytes) -> None:
+    if _FLOAT_BINARY.search(content):
+        raise InputError("Octave 10 misreads files saved with -float-binary; save it with -binary")
 
 
 def _read_mat(path: Path) -> dict[str, Any]:

@@ -180,7 +180,7 @@ def test_a_small_table_needs_no_heavy_import(saved):
     assert not {"pyarrow", "scipy", "pandas", "pyport.octave"} & set(modules)
 
 
-@pytest.mark.parametrize("option", ["-text", "-binary", "-float-binary", "-zip", "-v6", "-v7"])
+@pytest.mark.parametrize("option", ["-text", "-binary", "-hdf5", "-zip", "-v6", "-v7"])
 def test_what_octave_saves(tmp_path, option):
     path = tmp_path / "it's 数据.csv"
     octave.assign(file=str(path), option=option)
@@ -196,6 +196,15 @@ def test_what_octave_saves(tmp_path, option):
     np.testing.assert_array_equal(got.pop("s")["w"], [1.0, 2.0], strict=True)
     assert got == {"n": 3.0, "name": "ex1", "c": [1.0, ["ab", "cd"]]}
     assert isinstance(got["n"], float)
+
+
+@pytest.mark.parametrize("zipped", ["", "-zip"])
+def test_float_binary_is_refused_but_singles_are_not(tmp_path, zipped):
+    octave.run(f"X = [1 2; 3 4]; save {zipped} -float-binary lossy X", folder=tmp_path)
+    octave.run(f"X = single(X); save {zipped} -binary singles X", folder=tmp_path)
+    with pytest.raises(InputError, match="save it with -binary"):
+        load(tmp_path / "lossy")
+    assert load(tmp_path / "singles")["X"].tolist() == [[1, 2], [3, 4]]
 
 
 def test_mat_version_4_complex_and_sparse(tmp_path):
