@@ -9,8 +9,6 @@ from pyport import arguments
 from pyport.arguments import Array
 from pyport.solvers import columns, descent
 
-EPS = np.finfo(float).eps
-
 
 def warmUpExercise() -> Array:
     """The 5 x 5 identity matrix."""
@@ -101,7 +99,7 @@ def _pinv(A: Array) -> Array:
     """Octave's pinv. NumPy's has another cut-off, and fails on Inf and NaN."""
     if not np.isfinite(A).all():
         return np.full_like(A, np.nan)
-    return np.linalg.pinv(A, rcond=len(A) * EPS)
+    return np.linalg.pinv(A, rcond=len(A) * np.finfo(float).eps).astype(float)
 
 
 # The vectorised formulas are the same for any number of features.

@@ -42,7 +42,7 @@ def shortcut(X: Array, y: Array, theta: Array, alpha: float, J_history: Array) -
         falls = alpha / 2 * np.vecdot(v[:-1] @ gram if wide else v[:-1], v[:-1] + v[1:])
         if not (np.isfinite(J) and np.all(falls >= -100 * EPS * J)):
             break
-        if J < previous_J / 2:  # otherwise the cost has stopped falling fast, or is mere rounding
+        if previous_J / 2 > J:  # otherwise the cost has stopped falling fast, or is mere rounding
             falls = falls[: 1 + np.sum(np.cumsum(falls) < (1 - DEEPEST_FALL) * J)]
         steps = len(falls)
         total = np.ones(steps) @ v[:steps]
@@ -79,7 +79,7 @@ def _orbit(M: Array, v: Array, length: int) -> Array:
         more = min(power, length - known)
         np.matmul(rows[known - power : known - power + more], M, out=rows[known : known + more])
         known += more
-        # Squaring M halves the number of products left, and costs as much as len(M) / 8 of them.
-        if (length - known) / power > 2 + len(M) / 8:
+        # Squaring M saves half of the products left, and costs about as much as len(M) / 2 of them.
+        if (length - known) / power > 2 + len(M):
             M, power = M @ M, 2 * power
     return rows

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyport.arguments import Array
-from pyport.logistic import sigmoid
 from pyport.solvers import curvature
 
 MAX_ROUNDS = 100
 ROUGH_ROUNDS = 7  # a problem that needs more is ill-conditioned: it gets float64 and exact Hessians
 SINGLE_PRECISION_SIZE = 100_000  # elements of X, below which float32 saves nothing
+SINGLE_PRECISION_GAIN = 1e-8  # closer than this to the best mean cost, h needs float64
 NEGLIGIBLE_COST = 1e-10  # of the mean; a small gradient alone proves little if X is small too
 
 
@@ -80,7 +80,7 @@ def scores_and_gradient(
     """The scores, and m times lrCostFunction's gradient, without copying X to add its ones."""
     bias, weights = all_theta[:, :1], all_theta[:, 1:]
     scores = bias + weights @ X.T
-    errors = sigmoid(scores) - Y
+    errors = _sigmoid_in_place(scores.copy()) - Y
     return scores, np.column_stack([errors.sum(axis=1), errors @ X + lambda_ * weights])
 
 
@@ -123,24 +123,25 @@ def _conjugate_gradients(
     """
     A, penalty = data.A, data.penalty
     move = np.zeros_like(g)
-    h = sigmoid(scores)
     newton = _precondition(roots, g)
     direction, gain = -newton, np.vecdot(g, newton)
     enough = shrink * gain
+    scores = scores.astype(A.dtype if gain.max() > SINGLE_PRECISION_GAIN * len(A) else float)
+    h = _sigmoid_in_place(scores.copy())
     for steps_left in reversed(range(steps)):
-        score_rate = (direction.astype(A.dtype) @ A.T).astype(float, copy=False)
-        descent = np.vecdot(g, direction)
-        length, new_h = _line_search(
-            scores, h, score_rate, descent, direction**2 @ penalty, gain <= enough / 100
-        )
-        step = length[:, np.newaxis] * direction
+        score_rate = (direction.astype(A.dtype) @ A.T).astype(scores.dtype, copy=False)
+        # A label that is well past enough stays put, rather than chase rounding errors.
+        descent = np.where(gain > enough / 100, np.vecdot(g, direction), 0)
+        length, h_change = _line_search(scores, h, score_rate, descent, direction**2 @ penalty)
+        step = length * direction
         move += step
         if steps_left == 0:
             break
-        scores = scores + length[:, np.newaxis] * score_rate
+        scores += length * score_rate
+        h += h_change
         # Rounding errors scale with the change in the gradient, which shrinks as the steps do.
-        change = (new_h - h).astype(A.dtype, copy=False) @ A + penalty * step
-        h, g = new_h, g + change
+        change = h_change.astype(A.dtype, copy=False) @ A + penalty * step
+        g = g + change
         newton = _precondition(roots, g)
         carry = np.fmax(np.vecdot(newton, change) / gain, 0)
         direction, gain = carry[:, np.newaxis] * direction - newton, np.vecdot(g, newton)
@@ -150,25 +151,36 @@ def _conjugate_gradients(
 
 
 def _line_search(
-    scores: Array, h: Array, score_rate: Array, descent: Array, stiffness: Array, done: NDArray
-) -> tuple[Array, Array]:
-    """The step length that about minimises each cost along its line, and the new h.
+    scores: NDArray, h: NDArray, score_rate: NDArray, descent: Array, stiffness: Array
+) -> tuple[NDArray, NDArray]:
+    """A column of the step lengths that about minimise each cost along its line, and h's change.
 
     `descent` is the cost's slope at length 0 and `stiffness` the penalty's curvature. This is
     Newton's method on the slope, kept in a bracket; it needs no product with X and no logarithm.
     """
-    done = done | ~(descent < 0)
+    done = ~(descent < 0)
     length = np.where(done, 0.0, 1.0)
     short, long = np.zeros_like(length), np.full_like(length, np.inf)
-    for tries_left in reversed(range(60)):
-        new_h = sigmoid(scores + length[:, np.newaxis] * score_rate)
-        slope = descent + np.vecdot(new_h - h, score_rate) + length * stiffness
-        bend = np.vecdot(new_h * (1 - new_h) * score_rate, score_rate) + stiffness
-        done = done | (np.abs(slope) <= 0.25 * np.minimum(-descent, length * bend))
-        if done.all() or tries_left == 0:
+    rate_squared = score_rate**2
+    for _ in range(60):
+        column = length.astype(h.dtype)[:, np.newaxis]
+        new_h = _sigmoid_in_place(column * score_rate + scores)
+        h_change = new_h - h
+        slope = descent + np.vecdot(h_change, score_rate) + length * stiffness
+        new_h *= 1 - new_h
+        bend = np.vecdot(new_h, rate_squared) + stiffness
+        done |= np.abs(slope) <= 0.1 * np.minimum(-descent, length * bend)
+        if done.all():
             break
         short, long = np.where(slope < 0, length, short), np.where(slope < 0, long, length)
         guess = np.fmin(length - slope / bend, 4 * length)
         guess = np.where((short < guess) & (guess < long), guess, (short + long) / 2)
         length = np.where(done, length, guess)
-    return length, new_h
+    return column, h_change
+
+
+def _sigmoid_in_place(z: NDArray) -> NDArray:
+    """Unlike the twin, this keeps single precision and allocates nothing."""
+    np.exp(np.negative(z, out=z), out=z)
+    z += 1
+    return np.reciprocal(z, out=z)

@@ -18,7 +18,8 @@ def problems(
     """A sentence for each reason to distrust the weights. Row k - 1 of Y marks label k."""
     scores, gradient = scores_and_gradient(all_theta, X, Y, lambda_)
 
-    absent, universal = ~Y.any(axis=1), Y.all(axis=1)
+    positives = Y.sum(axis=1)
+    absent, universal = positives == 0, positives == len(X)
     if absent.any():
         yield f"no finite optimum exists for {_labels(absent)}, of which y has no examples"
     if universal.any():
@@ -47,7 +48,7 @@ def _separable(X: Array, margins: Array) -> NDArray[np.bool_]:
     They can if every example is on its own side, or if the direction moves only examples that are
     fitted with certainty: then the other examples span fewer dimensions than X does.
     """
-    separable = (margins > 0).all(axis=1)
+    separable = margins.min(axis=1) > 0
     doubtful = np.flatnonzero(~separable & (margins > CERTAIN).any(axis=1))
     if doubtful.size:
         full = _dimensions(X)

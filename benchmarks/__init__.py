@@ -1,0 +1,1 @@
+"""Speed against peers that give the same answer. Run `python -m benchmarks`."""
