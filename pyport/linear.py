@@ -71,7 +71,7 @@ def featureNormalize(X: ArrayLike) -> tuple[Array, Array, Array]:
     m = len(X)
     mu = columns.mean(X)
     X_norm = X - mu
-    sigma = np.sqrt(columns.sum_of_squares(X_norm) / max(m - 1, 1))
+    sigma = np.sqrt(columns.sum_of_squares(X_norm) / (m - 1 if m > 1 else m))
     X_norm /= sigma
 
     constant = columns.constant(X, mu, sigma)

@@ -43,30 +43,29 @@ def minimise(X: Array, Y: NDArray[np.bool_], lambda_: float, tolerance: float) -
     # Until the scores differ, one Hessian serves every label; 0.05 is a typical h (1 - h).
     roots = [curvature.inverse_root(0.05 * data.gram, data.penalty)] * len(Y)
     labels = np.arange(len(Y))
-    previous = np.full(len(Y), np.inf)
+    previous, renewed = np.full(len(Y), np.inf), np.zeros(len(Y), bool)
 
     for round_ in range(MAX_ROUNDS):
         scores, gradient = scores_and_gradient(all_theta[labels], X, Y[labels], lambda_)
-        excess = np.abs(gradient).max(axis=1) / (m * tolerance)
+        excess = np.abs(gradient).max(axis=1) / (m * tolerance)  # 1 or less is good enough
         g = data.gradient(gradient)
-        # The gain is about how much the cost can still fall. Only rounding stops a label early.
-        gain = np.vecdot(g, _precondition([roots[k] for k in labels], g))
-        stuck = (excess > previous / 2) & (gain < m * NEGLIGIBLE_COST**2)
+        gain = np.vecdot(g, _precondition([roots[k] for k in labels], g))  # cost left to lose
+        # No progress with a new Hessian, and nothing to gain: the gradient is all rounding error.
+        stuck = renewed & (excess > 0.9 * previous) & (gain < m * NEGLIGIBLE_COST**2)
         going = (gain > m * NEGLIGIBLE_COST) | ((excess > 1) & ~stuck)
         if not going.any():
             break
         # A label that would finish at its present rate can keep its Hessian.
-        slow = (excess**2 > previous) | (excess <= 1)
+        renewed = ((excess**2 > previous) | (excess <= 1))[going] & (round_ > 0)
         labels, scores, g, previous = labels[going], scores[going], g[going], excess[going]
 
         if round_ == ROUGH_ROUNDS:
             del data  # free one copy of X before making the next
             data, exact_rows = _Standardised(X, lambda_, np.float64), m
-        if round_ > 0:
-            for k, z in zip(labels[slow[going]], scores[slow[going]], strict=True):
-                weights = 1 / (2 + 2 * np.cosh(z))  # h (1 - h), without cancelling
-                hessian = curvature.estimate(data.A, data.gram, weights, exact_rows)
-                roots[k] = curvature.inverse_root(hessian, data.penalty)
+        for k, z in zip(labels[renewed], scores[renewed], strict=True):
+            weights = 1 / (2 + 2 * np.cosh(z))  # h (1 - h), without cancelling
+            hessian = curvature.estimate(data.A, data.gram, weights, exact_rows)
+            roots[k] = curvature.inverse_root(hessian, data.penalty)
         # The gain goes with the square of the gradient.
         shrink = np.minimum(0.1 / previous**2, 0.01)
         move = _conjugate_gradients(data, [roots[k] for k in labels], scores, g, steps, shrink)
