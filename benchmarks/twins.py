@@ -64,7 +64,7 @@ def one_vs_all(name: str, X: Array, y: Array, lambda_: float, bar: float, aim: f
     costs, gradient = costs_and_gradient(all_theta, X, y, lambda_)
     assert gradient <= 1e-8
 
-    # A heat on two labels ranks the peers, as racing each on all the labels would take minutes.
+    # A heat on two labels drops any peer that takes twice as long as the best, to save minutes.
     heat = {
         (solver, threads): best_time(
             partial(scikit_learn, X, y, labels[:2], lambda_, solver, threads), 0.1, at_least=1
@@ -72,15 +72,16 @@ def one_vs_all(name: str, X: Array, y: Array, lambda_: float, bar: float, aim: f
         for solver in SOLVERS
         for threads in THREADS
     }
-    finals = {}
+    finals, cut_off = {}, np.inf
     for solver, threads in sorted(heat, key=heat.__getitem__):
+        if heat[solver, threads] > cut_off:
+            break
         job = partial(scikit_learn, X, y, labels, lambda_, solver, threads)
         peer_seconds, peer_theta = best_time(job, at_least=1)
         # The same optimum is the same cost, which asks less of the peer than our gradient does.
         if np.allclose(costs_and_gradient(peer_theta, X, y, lambda_)[0], costs, rtol=1e-8, atol=0):
             finals[f"scikit-learn {solver}, threads: {threads}"] = peer_seconds
-        if len(finals) == 2:
-            break
+            cut_off = min(cut_off, 2 * heat[solver, threads])
     assert finals, "no scikit-learn solver reached the same optimum"
     peer = min(finals, key=finals.__getitem__)
     work = f"oneVsAll, {name}, {size(X)}, {len(labels)} labels, lambda {lambda_:g}"
