@@ -92,7 +92,7 @@ def batch(
         outputs = iter(values[len(errors) :])
         answers = [tuple(itertools.islice(outputs, nargout)) for _, nargout in cases]
         return [
-            _failure(*errors[i].flat) if i in errors else Outcome(answer, singular=warned)
+            _failure(*errors[i].flat) if i in errors else Outcome(answer, singular=bool(warned))
             for i, (answer, warned) in enumerate(zip(answers, singular.flat, strict=True))
         ]
 

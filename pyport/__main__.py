@@ -1,0 +1,5 @@
+"""python -m pyport"""
+
+from pyport.cli import main
+
+main()

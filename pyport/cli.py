@@ -1,0 +1,200 @@
+"""The pyport command. Each command imports what it needs, so that --help is quick."""
+
+import contextlib
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from pyport.errors import OctaveMissing, PyportError
+
+if TYPE_CHECKING:
+    from pyport.parity.reference import Options
+
+app = typer.Typer(
+    help="Port numerical code from MATLAB/Octave to Python, and know that the port is right.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+PORT = "Your port: a .py file, a notebook or a folder."
+Port = Annotated[Path, Argument(metavar="[PYTHON]", help=f"{PORT} The file is written beside it.")]
+Octave = Annotated[Path | None, Option(help="Your Octave: a .m file or a folder.")]
+Only = Annotated[list[str] | None, Option(metavar="NAME", help="Just this function. Repeatable.")]
+Examples = Annotated[
+    int | None, Option(help="Ordinary examples for each function. [default: 100, optimisers 50]")
+]
+Seed = Annotated[int, Option(help="The same seed gives the same inputs.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="The limit on one call.")]
+DRIVER = "An Octave script whose calls show what the functions are given."
+Driver = Annotated[Path | None, Option(metavar="SCRIPT.m", help=DRIVER)]
+Data = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="A folder of the course's data files. [env: PYPORT_DATA]"),
+]
+
+
+@app.command()
+def check(
+    python: Annotated[Path | None, Argument(help=f"{PORT} [default: the bundled twins]")] = None,
+    octave: Octave = None,
+    only: Only = None,
+    pair: Annotated[
+        list[str] | None, Option(metavar="OCTAVE_NAME=PYTHON_NAME", help="Pair these. Repeatable.")
+    ] = None,
+    driver: Driver = None,
+    frozen: Annotated[
+        Path | None, Option(metavar="FILE", help="Use frozen answers in place of Octave.")
+    ] = None,
+    examples: Examples = None,
+    seed: Seed = 0,
+    timeout: Timeout = 10,
+    skip_edges: Annotated[bool, Option("--skip-edges", help="Ordinary inputs only.")] = False,
+    data: Data = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the report as a page.")
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")] = False,
+) -> None:
+    """Run both sides on generated inputs, and say where and why they differ.
+
+    Exits 0 if every pair matches, 1 if any differs, and 2 if any could not be compared.
+    The code on both sides is run as it is: this is not a sandbox.
+    """
+    with _progress() as progress:
+        if not frozen:
+            _start_octave()
+        from pyport import commands
+
+        options = _options(examples, seed, timeout, skip_edges)
+        report = commands.check(
+            python, octave, options, only or (), pair or (), driver, frozen, data, progress
+        )
+    from rich.console import Console
+
+    from pyport.parity import report as views
+
+    if json:
+        print(views.as_json(report))
+    else:
+        views.print_report(
+            Console(highlight=False, width=None if sys.stdout.isatty() else 100), report
+        )
+    raise typer.Exit(report.status)
+
+
+@app.command()
+def record(
+    driver: Annotated[Path, Option(metavar="SCRIPT.m", help=DRIVER)],
+    python: Port = Path(),
+    octave: Octave = None,
+    only: Only = None,
+    seed: Seed = 0,
+    timeout: Timeout = 10,
+) -> None:
+    """Add the contracts that a script's calls imply to pyport.toml. Those there are kept."""
+    _start_octave()
+    from pyport import commands
+
+    _say(commands.record(python, octave, driver, _options(None, seed, timeout), only or ()))
+
+
+@app.command()
+def freeze(
+    python: Port = Path(),
+    octave: Octave = None,
+    only: Only = None,
+    driver: Driver = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="[default: pyport.frozen.npz beside the port]")
+    ] = None,
+    examples: Examples = None,
+    seed: Seed = 0,
+    timeout: Timeout = 10,
+) -> None:
+    """Store inputs with Octave's answers, so that the port can be checked with no Octave."""
+    _start_octave()
+    from pyport import commands
+
+    _say(
+        commands.freeze(python, octave, driver, out, _options(examples, seed, timeout), only or ())
+    )
+
+
+@app.command()
+def lesson(
+    out: Annotated[Path, Option(metavar="DIR", help="Where the pages and notebooks go.")],
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[NAME]...", help="ex1, ex1_multi, ex3, pitfalls. [default: all]"),
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Run the lessons in both languages, and write them as pages and notebooks."""
+    with _progress() as progress:
+        _start_octave()
+        from pyport.lessons import write_lessons
+
+        lessons = write_lessons(names or [], out, data, progress)
+    for each in lessons:
+        _say(f"Wrote {file}" for file in each.files)
+        _say(f"{each.name}: the two sides disagree in {step}" for step in each.disagreements)
+    raise typer.Exit(any(each.disagreements for each in lessons))
+
+
+@app.command()
+def install_octave() -> None:
+    """Install Octave in your data folder, without root, unless a working one is there."""
+    from pyport.octave.install import install
+
+    install(print)
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line)
+
+
+def _options(
+    examples: int | None, seed: int, timeout: float, skip_edges: bool = False
+) -> "Options":
+    from pyport.parity.reference import Options
+
+    return Options(examples, seed, timeout, skip_edges)
+
+
+def _start_octave() -> None:
+    """It takes a second to start, which the imports that follow can share."""
+    from pyport import octave
+
+    with contextlib.suppress(OctaveMissing):  # said later, if frozen answers do not stand in
+        octave.start()
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    if not sys.stderr.isatty():
+        yield lambda name: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("Starting") as status:
+        yield lambda name: status.update(Text(f"Running {name}"))
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    for stream in (sys.stdout, sys.stderr):  # a name that the terminal cannot show is no error
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app()
+    except (PyportError, OSError) as error:
+        print(f"pyport: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,150 @@
+"""What the course's functions may be given, in the contracts that users write too."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pyport.causes import fits
+from pyport.parity.contract import Contract, Dialect, read_contract
+from pyport.parity.dice import Dice
+from pyport.parity.inputs import Draft, Edge
+from pyport.parity.knowledge import Names
+
+_SPELLINGS = {
+    "X": r"(my|train)?x(data|train|mat|matrix)?|features|data",
+    "y": r"(my|train)?y(data|train|vec)?|labels?|targets?",
+    "theta": r"(my|init|initial)?(theta|params?|w|weights)(s|0|start|init|in)?",
+    "all_theta": r"(my|all)?(theta|params?|w|weights)(s|all)?",
+    "alpha": r"(my)?alpha|(learning)?rate|lr|eta|step",
+    "num_iters": r"(num|n|no|max)?(of)?(iter|iteration|epoch|step)s?(num)?",
+    "lambda": r"(my|reg)?(l|lam|lamb|lambda|lambd|lamda|lmbda|lmd|lbd|lmb|lmda)(val|reg|t)?|reg(param)?|learningrate",
+    "num_labels": r"(num|n|no)(of)?(label|class)(s|es)?|k",
+}
+_SCALES = ["large scale", "tiny scale"]
+_LINEAR = {"X": "m n, ones first", "y": "m 1", "theta": "n 1"}
+_DESCENT = _LINEAR | {"alpha": "0.01..0.1", "num_iters": "whole 1..20"}
+_LINEAR_EDGES = ["one row", "zeros", *_SCALES, "integer type"]
+# With theta this small the textbook cost keeps its digits.
+_LOGISTIC = {"theta": "n 1, -1..1", "X": "m n, ones first", "y": "m 1, whole 0..1"}
+_LOGISTIC_EDGES = ["one row", "zeros", "large scale", "integer type", "uint8 type", "bool type"]
+# With a penalty and every label present, there is one optimum.
+_TRAINER = {"X": "m n", "y": "m 1, labels 1..K", "num_labels": "= K", "lambda": "0.1..3"}
+_PREDICTOR = {"all_theta": "K n+1", "X": "m n"}
+
+
+def _contract(*forms: dict[str, Any], edges: list[str], **rest: Any) -> Contract:
+    tables = [form if "arguments" in form else {"arguments": form} for form in forms]
+    # The course's grader takes a vector whichever way it lies, so solutions differ in that.
+    tables[0] = tables[0] | {"edges": edges, "outputs": dict.fromkeys("123", "row or column")}
+    contract = read_contract(tables, "the course's contract")
+    return replace(contract, by_position=True, spellings=_SPELLINGS, **rest)
+
+
+def _between_cut_offs(draft: Draft, dice: Dice) -> None:
+    """Octave's pinv drops what is below 2 eps of a 2 x 2 matrix's norm, and NumPy's below 1e-15."""
+    draft.values[0] = np.diag([1, dice.between(23, 30) * 1e-9])
+
+
+def _failed_classifier(draft: Draft, dice: Dice) -> None:
+    draft.values[0][dice.between(0, len(draft.values[0]) - 1), 0] = np.nan
+
+
+_UNEQUAL_SCALES = Edge(
+    "unequal scales",
+    "raw features, such as the powers of one number, can differ in size by a factor of 4e7",
+    sizes=lambda form, sizes: sizes.update(m=2, n=2),
+    values=_between_cut_offs,
+    exact=True,
+)
+_NAN_WEIGHTS = Edge(
+    "NaN weights", "a classifier whose training diverged holds NaN", values=_failed_classifier
+)
+
+_FROM_ZERO, _TEN_FIRST = "labels 0..K-1", "row 0 for label 10, so checked with ten labels only"
+_TRAINERS = (
+    Dialect(_FROM_ZERO, "zero", arguments=lambda X, y, *rest: (X, y - 1, *rest)),
+    Dialect(
+        _TEN_FIRST,
+        "ten",
+        first_output=lambda all_theta: np.roll(all_theta, -1, axis=0),
+        applies=lambda X, y, num_labels, penalty: num_labels.item() == 10,
+    ),
+)
+_PREDICTORS = (
+    Dialect(f"{_FROM_ZERO}, as its trainer has them", "zero", first_output=lambda p: p + 1),
+    Dialect(
+        _TEN_FIRST,
+        "ten",
+        arguments=lambda all_theta, X: (np.roll(all_theta, 1, axis=0), X),
+        first_output=lambda p: np.where(p == 0, 10, p),
+        applies=lambda all_theta, X: len(all_theta) == 10,
+    ),
+)
+
+CONTRACTS = {
+    "warmUpExercise": _contract({}, edges=[]),
+    "computeCost": _contract(_LINEAR, edges=_LINEAR_EDGES),
+    "gradientDescent": _contract(_DESCENT, edges=_LINEAR_EDGES),
+    "featureNormalize": _contract({"X": "m n"}, edges=["one column", *_SCALES, "integer type"]),
+    "computeCostMulti": _contract(_LINEAR, edges=_LINEAR_EDGES),
+    "gradientDescentMulti": _contract(_DESCENT, edges=_LINEAR_EDGES),
+    "normalEqn": _contract(
+        {"X": "m n", "y": "m 1"},
+        edges=["dependent columns", *_SCALES, "integer type"],
+        own_edges=(_UNEQUAL_SCALES,),
+    ),
+    "sigmoid": _contract(
+        {"z": "m n"}, {"z": "m 1"}, {"z": "scalar"}, edges=["zeros", *_SCALES, "integer type"]
+    ),
+    "costFunction": _contract(_LOGISTIC, edges=_LOGISTIC_EDGES),
+    "lrCostFunction": _contract(_LOGISTIC | {"lambda": "0..3"}, edges=_LOGISTIC_EDGES),
+    "oneVsAll": _contract(
+        {"arguments": _TRAINER, "sizes": {"K": "2..5", "n": "2..4", "m": "K+3..30"}},
+        {"arguments": _TRAINER, "sizes": {"K": 10, "n": "2..4", "m": "20..39"}},
+        edges=["integer type", "uint8 type"],
+        examples=50,
+        judge=fits.judge,
+        dialects=_TRAINERS,
+    ),
+    "predictOneVsAll": _contract(
+        {"arguments": _PREDICTOR, "sizes": {"K": "2..5"}},
+        {"arguments": _PREDICTOR, "sizes": {"K": 10}},
+        edges=["one row", "one column", "ties", "large scale", "integer type"],
+        own_edges=(_NAN_WEIGHTS,),
+        dialects=_PREDICTORS,
+        follows="oneVsAll",
+    ),
+}
+
+_VERB = "(get|compute|calc|calculate)?"
+_COST = rf"{_VERB}(lr|logistic|linear)?(cost|loss|j)(function|func|fn|fun)?"
+_GRADIENT = rf"{_VERB}(lr|logistic)?(cost)?(grad|gradient)s?(function|func|fn|fun)?"
+_REG = "(reg|regularized|regularised|regularization|withreg)"
+_ONE_VS_ALL = "(onevs?(all|rest)|ova|ovr)"
+
+NAMES = {
+    "warmUpExercise": Names(usual=r"warmup", doubtful=r"identity(matrix)?"),
+    "computeCost": Names(usual=r"computercost", vague=rf"{_COST}|mse"),
+    "gradientDescent": Names(
+        usual=r"(batch|run)?grad(ient)?desc(ent)?|descendgradient", vague=r"b?gd"
+    ),
+    "featureNormalize": Names(
+        usual=r"features?(normali[sz](e|ation)|scaling)|normali[sz]efeatures?",
+        vague=r"normali[sz](e|ation)|standardi[sz]e",
+    ),
+    "computeCostMulti": Names(usual=rf"{_COST}multi\w*"),
+    "gradientDescentMulti": Names(usual=r"grad(ient)?desc(ent)?multi\w*"),
+    "normalEqn": Names(usual=r"norm(al)?eq(n|tn|uation)?s?"),
+    "sigmoid": Names(usual=r"sigmoid(function|func)", doubtful=r"logistic|g"),
+    "costFunction": Names(vague=_COST, companions=_GRADIENT),
+    "lrCostFunction": Names(
+        usual=rf"{_COST}{_REG}|{_REG}{_COST}|lr{_COST}",
+        vague=_COST,
+        companions=rf"{_REG}?{_GRADIENT}{_REG}?|gradientdescent",
+    ),
+    "oneVsAll": Names(usual=rf"(train|fit)?{_ONE_VS_ALL}(train|training|classifier)?"),
+    "predictOneVsAll": Names(
+        usual=rf"predict(all|{_ONE_VS_ALL})|{_ONE_VS_ALL}predict(ion)?", vague=r"predict(ion)?s?"
+    ),
+}

@@ -1,0 +1,174 @@
+"""Takes each pair through the steps of a check, and gathers the results into a report."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pyport.parity import pairing
+from pyport.parity.convention import Caller
+from pyport.parity.findings import Diagnosis
+from pyport.parity.knowledge import Knowledge
+from pyport.parity.pairing import Pair
+from pyport.parity.port.functions import Function
+from pyport.parity.reference import Options, Reference
+from pyport.parity.result import DIFFERS, ERROR, MATCH, Report, Result
+from pyport.parity.shelf import LiveShelf, Shelf, Unchecked
+from pyport.parity.shrink import Failure
+from pyport.parity.trial import Prepared, Trial, Undecided, prepare, settle
+
+
+@dataclass
+class Checker:
+    shelf: Shelf
+    functions: Sequence[Function]
+    knowledge: Knowledge
+    options: Options
+
+    def __post_init__(self) -> None:
+        self._prepared: dict[str, Prepared | Exception] = {}
+        self._families: dict[str, str] = {}
+        self._score = functools.cache(self._agreement)
+
+    def prepared(self, name: str) -> Prepared:
+        if name not in self._prepared:
+            try:
+                self._prepared[name] = prepare(self.shelf.reference(name))
+            except (Undecided, Unchecked) as problem:  # kept, since a hang is dear to repeat
+                self._prepared[name] = problem
+        if isinstance(found := self._prepared[name], Exception):
+            raise found
+        return found
+
+    def _agreement(self, name: str, function: Function) -> float:
+        with contextlib.suppress(Undecided, Unchecked):
+            search = self.prepared(name).search(self.options.timeout)
+            if not function.description.problem:
+                ranked = search.rank(function, range(len(search.judge.names)))
+                return ranked[0].score if ranked else -1
+        return 0
+
+    def pairs(self, chosen: Mapping[str, Pair]) -> dict[str, Pair]:
+        names = self.knowledge.names
+        return pairing.pair_up(self.shelf.signatures, self.functions, chosen, names, self._score)
+
+    def report(
+        self, chosen: Mapping[str, Pair], only: Sequence[str], progress: Callable[[str], None]
+    ) -> Report:
+        pairs, signatures = self.pairs(chosen), self.shelf.signatures
+        report = Report(seed=self.options.seed)
+        order = [*self.knowledge.contracts, *signatures]
+        for name in sorted(set(only) or pairs, key=order.index):
+            progress(name)
+            try:
+                if name not in pairs:
+                    raise Unchecked(f"no Python function is paired with it; try --pair {name}=NAME")
+                report.results.append(self.check(name, pairs[name], chosen))
+            except Unchecked as why:
+                if only or name in chosen:  # it was asked for, so silence would read as a pass
+                    report.results.append(Result(name, ERROR, message=f"not checked: {why}"))
+                else:
+                    report.unchecked[name] = str(why)
+            self._prepared.pop(name, None)
+        used = {name for result in report.results for name in result.python_names}
+        used |= {pair.function.name for pair in pairs.values()}
+        left = [each for each in self.functions if each.name not in used and not each.imported]
+        lone = [each for name, each in signatures.items() if name not in pairs and each.outputs]
+        lone = [each for each in lone if not only or each.name in only]
+        report.unpaired_octave = [each.name for each in lone]
+        report.unpaired_python = [] if only and not lone else [each.name for each in left]
+        report.suggestions = pairing.likeliest(lone, left)
+        report.notes += self.shelf.notes
+        return report
+
+    def check(self, name: str, pair: Pair, chosen: Mapping[str, Pair]) -> Result:
+        result = Result(name, seed=self.options.seed)
+        _describe_python(result, [pair.function])
+        if original := self.shelf.originals.get(name):
+            result.octave_source = original.source
+        try:
+            prepared = self.prepared(name)
+            follows = prepared.reference.contract.follows
+            family = self._family(follows, chosen) if follows else None
+            search = prepared.search(self.options.timeout, family)
+            best, *others = settle(search, pair.function, pair.companions)
+            self._families[name] = best.main.dialect.family
+            trial = Trial(prepared, best, result)
+            _describe_call(trial)
+            self._diagnose(trial, trial.run(), others)
+        except Undecided as undecided:
+            result.verdict, result.message = undecided.args
+        return result
+
+    def _family(self, name: str, chosen: Mapping[str, Pair]) -> str:
+        """How the port's function for `name` numbers things, whether or not it is being checked."""
+        if name not in self._families:
+            self._families[name], checker = "", self
+            if name not in self.shelf.signatures and isinstance(self.shelf, LiveShelf):
+                trusted = self.knowledge.trusted / f"{name}.m"
+                checker = replace(self, shelf=LiveShelf(trusted, {}, self.knowledge, self.options))
+            with contextlib.suppress(Undecided, Unchecked):
+                if pair := checker.pairs(chosen).get(name):
+                    search = checker.prepared(name).search(self.options.timeout)
+                    self._families[name] = settle(search, pair.function, ())[0].main.dialect.family
+        return self._families[name]
+
+    def _diagnose(self, trial: Trial, failed: list[list[Failure]], others: list[Caller]) -> None:
+        result = trial.result
+        diagnosis = Diagnosis(self.knowledge.causes, self.shelf.trusted(result.function))
+        for failures in failed:
+            known = {finding.cause_key for finding in result.findings} - {""}
+            result.findings += filter(None, [diagnosis.finding(trial, failures, known)])
+        # No convention agreed. One under which the fault has a name is the more plausible.
+        for caller in others if result.verdict == DIFFERS and not result.cause else []:
+            other = Trial(trial.prepared, caller, result)
+            cases = [failure.case for failure in failed[0]]
+            again = [each for each in other.first_stage(cases) if each]
+            if len(again) == len(cases) and (finding := diagnosis.finding(other, again, {""})):
+                result.findings = [finding]
+                _describe_call(other)
+                break
+        if result.verdict == MATCH and diagnosis.both_wrong(trial):
+            result.notes.append(
+                "The two sides agree with each other, but both differ from pyport's reference."
+            )
+
+
+def _describe_python(result: Result, functions: Sequence[Function]) -> None:
+    result.python_names = [function.name for function in functions]
+    described = (f"{each.name} ({each.where})" if each.where else each.name for each in functions)
+    result.python = " and ".join(described)
+    result.python_source = "\n\n\n".join(function.source.strip("\n") for function in functions)
+
+
+def _describe_call(trial: Trial) -> None:
+    result, caller, reference = trial.result, trial.caller, trial.reference
+    _describe_python(result, [part.function for part in caller.parts])
+    forms = reference.contract.forms
+    form = max(
+        forms,
+        key=lambda form: sum(spec.layout == "vector" for spec in form.specs) + len(form.arguments),
+    )
+    words = [", ".join(part.in_words(form)) for part in caller.parts]
+    if len(set(words)) > 1:
+        words = [
+            f"{part.function.name}: {text}" for part, text in zip(caller.parts, words, strict=True)
+        ]
+    result.convention = "; ".join(dict.fromkeys(words))
+    result.not_compared = caller.missing
+    result.seed = getattr(reference, "seed", result.seed)
+    result.notes = _inputs_note(reference)
+
+
+def _inputs_note(reference: Reference) -> list[str]:
+    """What a verdict from a script's calls does and does not cover."""
+    if not reference.contract.inferred:
+        return []
+    tables = reference.contract.source
+    forms = [
+        "; ".join(f"{name}: {text}" for name, text in table["arguments"].items())
+        + "".join(f"; {name} = {value}" for name, value in table.get("sizes", {}).items())
+        for table in tables[:2]
+    ]
+    more = f" or {len(tables) - 2} other forms" * (len(tables) > 2)
+    return [f"Inputs like the script's: {' or '.join(f'({form})' for form in forms)}{more}"]

@@ -1,0 +1,203 @@
+"""How a port wants to be called: argument order, vector layouts, and which output is which."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pyport.octave import Outcome
+from pyport.parity import compare
+from pyport.parity.contract import Dialect, Form, Node, leaves, parts_of
+from pyport.parity.edges import takes_type
+from pyport.parity.inputs import Case
+from pyport.parity.judge import Absent
+from pyport.parity.port.functions import Function
+from pyport.parity.port.messages import Call
+from pyport.parity.port.rewrite import Rewrite
+from pyport.parity.spec import Spec
+
+FLAT, NATIVE, TURNED = "flat", "native", "turned"
+STANDARD = Dialect("", "")
+
+
+@dataclass(frozen=True)
+class Convention:
+    function: Function
+    # For each parameter that is passed, the Octave argument's place, or the name of a size.
+    sources: tuple[tuple[str, int | str], ...]
+    layouts: tuple[str, ...]  # for each Octave argument
+    matrices: bool = False
+    floats: bool = False  # arrays of whole numbers go as floats
+    dialect: Dialect = STANDARD
+    unpack: bool = False  # the result holds several outputs
+    outputs: tuple[int | None, ...] = ()  # for each of Octave's, its place among those
+
+    @property
+    def either_way(self) -> bool:
+        """A port that takes rows for columns may as well return them."""
+        return self.matrices or TURNED in self.layouts
+
+    def arguments(self, case: Case) -> dict[str, Any]:
+        """What each of the function's parameters is given."""
+        nodes = [*case.form.arguments.values()]
+        args = self.dialect.arguments(*case.args)
+        return {
+            name: case.sizes.get(source)
+            if isinstance(source, str)
+            else self.hand_over(nodes[source], args[source], self.layouts[source], case)
+            for name, source in self.sources
+            if isinstance(source, str) or source < len(args)
+        }
+
+    def call(self, case: Case) -> Call:
+        values = self.arguments(case)
+        parameters = self.function.description.parameters
+        if parameters is None:
+            return Call(tuple(values.values()), {})
+        args = []
+        for parameter in parameters:
+            if parameter.name not in values or parameter.keyword_only:
+                break
+            args.append(values.pop(parameter.name))
+        return Call(tuple(args), values)
+
+    def hand_over(self, node: Node, value: Any, layout: str, case: Case) -> Any:
+        """An Octave value as Python is given it."""
+        if isinstance(node, Spec):
+            if node.name in case.drawn:
+                return case.drawn[node.name]
+            return (
+                self._array(node, value, layout, case)
+                if _is_numeric(value)
+                else compare.as_text(value)
+            )
+        if node.kind == "side by side":
+            return np.asmatrix(value.copy()) if self.matrices else value.copy()
+        pairs = zip(node.parts, parts_of(node, value), strict=True)
+        parts = [self.hand_over(part, item, layout, case) for part, item in pairs]
+        if node.kind == "struct":
+            return dict(zip(node.fields, parts, strict=True))
+        return (
+            parts
+            if min(node.shape) <= 1
+            else [parts[i :: node.shape[0]] for i in range(node.shape[0])]
+        )
+
+    def _array(self, spec: Spec, value: np.ndarray, layout: str, case: Case) -> Any:
+        scalar = spec.layout == "scalar" and value.size == 1
+        if "0-based" in spec.words:
+            value = value - 1
+        python_type = case.edge and case.edge.python_type
+        if python_type and takes_type(spec, value, python_type):
+            value = value.astype(python_type)
+        elif spec.whole and value.dtype == float and (scalar or not self.floats):
+            with np.errstate(invalid="ignore"):
+                whole = value.astype(int)
+            value = whole if (whole == value).all() else value
+        if scalar:
+            return value.item() if value.dtype in (float, int, bool, complex) else value.flat[0]
+        if spec.layout == "vector" and value.ndim == 2 and 1 in value.shape:
+            value = {FLAT: value.ravel(), NATIVE: value, TURNED: value.T}[layout]
+        value = np.array(value, order="C")
+        return value.view(np.matrix) if self.matrices and value.ndim == 2 else value
+
+    def read(self, outcome: Outcome, names: Sequence[str]) -> Outcome:
+        """A result as Octave's outputs, with changed arguments by their places in Octave."""
+        if outcome.error:
+            return outcome
+        (result,) = outcome.outputs
+        if result is None:
+            return Outcome(error="returned None: the function gives no result")
+        values = unpacked(result, names) if self.unpack else [result]
+        if len(values) <= max(place or 0 for place in self.outputs):
+            return Outcome(error=f"returned too few outputs: {compare.describe(result)}")
+        outputs = [Absent if place is None else values[place] for place in self.outputs]
+        if self.dialect is not STANDARD and outputs[0] is not Absent:
+            outputs[0] = self._from_dialect(outputs[0])
+        sources = (self.sources[i][1] for i in outcome.changed)
+        return Outcome(tuple(outputs), changed=tuple(s for s in sources if isinstance(s, int)))
+
+    def _from_dialect(self, value: Any) -> Any:
+        try:
+            return self.dialect.first_output(np.atleast_1d(compare.numbers("", value)))
+        except compare.Mismatch:
+            return value
+
+    def in_words(self, form: Form) -> list[str]:
+        names, words = [*form.arguments], []
+        passed = [
+            names[s] if isinstance(s, int) else s for _, s in self.sources if _within(s, names)
+        ]
+        if passed != names:
+            words.append(f"arguments in the order ({', '.join(passed)})")
+        for (name, node), layout in zip(form.arguments.items(), self.layouts, strict=False):
+            if vector := next((leaf for leaf in leaves(node) if leaf.layout == "vector"), None):
+                row = (vector.shape[0] == "1") != (layout == TURNED)
+                words.append(
+                    f"{name} {'flat' if layout == FLAT else 'a row' if row else 'a column'}"
+                )
+        words += ["arrays as np.matrix"] * self.matrices
+        words += ["whole-number arrays as floats"] * self.floats
+        places = [place for place in self.outputs if place is not None]
+        if places != list(range(len(places))):
+            words.append(f"outputs taken from places {', '.join(str(i + 1) for i in places)}")
+        return words + [self.dialect.name] * bool(self.dialect.name)
+
+
+def _within(source: int | str, names: list[str]) -> bool:
+    return isinstance(source, str) or source < len(names)
+
+
+def _is_numeric(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind in "biufc"
+
+
+def unpacked(result: Any, names: Sequence[str]) -> list[Any]:
+    if isinstance(result, dict):
+        by_name = [result[name] for name in names if name in result]
+        return by_name if len(by_name) == min(len(names), len(result)) else list(result.values())
+    return list(result) if isinstance(result, list | tuple) else [result]
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A port's function, or its two where cost and gradient are apart, as Octave would call it."""
+
+    parts: tuple[Convention, ...]
+    names: tuple[str, ...]  # of Octave's outputs
+    timeout: float
+
+    @property
+    def main(self) -> Convention:
+        return self.parts[0]
+
+    @property
+    def missing(self) -> list[str]:
+        covered = zip(*(part.outputs for part in self.parts), strict=True)
+        return [
+            name for name, places in zip(self.names, covered, strict=True) if {*places} == {None}
+        ]
+
+    def run(
+        self,
+        cases: Sequence[Case],
+        change: Rewrite | None = None,
+        variables: Sequence[dict[str, Any]] = (),
+    ) -> list[Outcome]:
+        by_part = []
+        for part in self.parts:
+            calls = [part.call(case) for case in cases]
+            if variables:
+                calls = [replace(c, variables=v) for c, v in zip(calls, variables, strict=True)]
+            results = part.function.run(calls, self.timeout, change) if calls else []
+            by_part.append([part.read(result, self.names) for result in results])
+        return by_part[0] if len(by_part) == 1 else list(map(_merged, *by_part))
+
+
+def _merged(*outcomes: Outcome) -> Outcome:
+    if failed := [outcome for outcome in outcomes if outcome.error]:
+        return failed[0]
+    columns = zip(*(outcome.outputs for outcome in outcomes), strict=True)
+    outputs = tuple(next((x for x in column if x is not Absent), Absent) for column in columns)
+    return Outcome(outputs, changed=tuple({i for outcome in outcomes for i in outcome.changed}))

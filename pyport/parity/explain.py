@@ -1,0 +1,245 @@
+"""Establishes a cause from behaviour: a cause must account for every one of several failures."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from pyport.octave import Outcome
+from pyport.parity import compare
+from pyport.parity.compare import Mismatch
+from pyport.parity.convention import Caller
+from pyport.parity.inputs import Case
+from pyport.parity.judge import Absent, Judge, is_noise
+from pyport.parity.port.rewrite import Rewrite, Rule
+from pyport.parity.reference import MAX_HANGS
+from pyport.parity.shrink import Failure
+
+SECONDS = 15.0
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One numeric output on one failing case."""
+
+    name: str
+    right: np.ndarray
+    wrong: np.ndarray  # in the right one's shape, unless it does not fit that
+    case: Case
+    outputs: Sequence[Any]  # all the right ones
+
+
+@dataclass
+class Evidence:
+    function: str
+    failures: Sequence[Failure]
+    passing: Sequence[Case]
+    judge: Judge
+    caller: Caller
+    blames_octave: bool = False
+    deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS)
+
+    @property
+    def edge(self) -> str:
+        edge = self.failures[0].case.edge
+        return edge.name if edge else ""
+
+    @property
+    def kind(self) -> str:
+        return self.failures[0].difference.kind
+
+    @property
+    def cases(self) -> list[Case]:
+        return [failure.case for failure in self.failures]
+
+    def sides(self, failure: Failure) -> tuple[Sequence[Any], Sequence[Any]]:
+        """The outputs that are taken to be right, and the others."""
+        both = (failure.case.answer.outputs, failure.outcome.outputs)
+        return both[::-1] if self.blames_octave else both
+
+    def samples(self) -> Iterator[list[Sample]]:
+        """For each output that differs somewhere, a sample from each failure."""
+        if len(self.failures) < 2 or any(failure.outcome.error for failure in self.failures):
+            return
+        for i in range(len(self.judge.names)):
+            with contextlib.suppress(Mismatch):
+                samples = [self._sample(failure, i) for failure in self.failures]
+                if not all(close(each.right, each.wrong, 1e-10) for each in samples):
+                    yield samples
+
+    def _sample(self, failure: Failure, i: int) -> Sample:
+        name, octave = self.judge.names[i], failure.case.answer.outputs[i]
+        if failure.outcome.outputs[i] is Absent:
+            raise Mismatch
+        try:
+            pairs = self.judge.line_up(i, octave, failure.outcome.outputs[i])
+            differing = (pair for pair in pairs if not close(pair[1], pair[2], 1e-10))
+            if not pairs:
+                raise Mismatch
+            name, octave, python = next(differing, pairs[0])
+        except Mismatch:
+            octave, python = (
+                compare.numbers(name, x) for x in (octave, failure.outcome.outputs[i])
+            )
+        right, wrong = (python, octave) if self.blames_octave else (octave, python)
+        return Sample(name, right + 0.0, wrong + 0.0, failure.case, self.sides(failure)[0])
+
+    def cured(self, run: Callable[[list[Case]], list[Outcome]]) -> bool:
+        """Whether the port, run another way, agrees on the failures and still on the rest."""
+        losses = sum(part.function.losses for part in self.caller.parts)
+        if self.blames_octave or len(self.failures) < 2 or losses >= MAX_HANGS:
+            return False
+        for cases in (self.cases[:1], [*self.cases[1:], *self.passing]):
+            if time.monotonic() > self.deadline:
+                return False
+            for case, outcome in zip(cases, run(cases), strict=True):
+                difference, _ = self.judge.difference(case, replace(outcome, changed=()))
+                if difference and not is_noise(case, difference):
+                    return False
+        return True
+
+
+@dataclass(frozen=True)
+class Proof:
+    detail: str = ""  # fills {} in the cause
+    change: str = ""  # the edit that made the port agree
+
+
+Test = Callable[[Evidence], Proof | None]
+
+
+@dataclass(frozen=True)
+class Cause:
+    key: str
+    cause: str
+    fix: str
+    tests: Sequence[Test]  # any one of them establishes it
+
+
+def explain(evidence: Evidence, causes: Sequence[Cause]) -> tuple[str, str, str] | None:
+    """The key, cause and fix of the first row that fits."""
+    for cause in causes:
+        for test in cause.tests:
+            with np.errstate(all="ignore"):
+                proof = test(evidence)
+            if proof:
+                tried = f" The port agreed on these inputs after this change. {proof.change}."
+                return (
+                    cause.key,
+                    cause.cause.format(proof.detail),
+                    cause.fix + tried * bool(proof.change),
+                )
+    return None
+
+
+def close(a: Any, b: Any, tolerance: float = 1e-7) -> bool:
+    a, b = np.asarray(a), np.asarray(b)
+    if np.squeeze(a).shape != np.squeeze(b).shape:
+        return False
+    gaps = compare.gaps(a, b.reshape(a.shape))
+    return bool(gaps.max(initial=0) <= tolerance * compare.magnitude(a))
+
+
+def _holds(test: Callable[..., Any], *args: Any) -> Any:
+    """A guess that does not even fit the shapes is simply wrong."""
+    try:
+        return test(*args)
+    except (ValueError, IndexError, TypeError, Mismatch, np.linalg.LinAlgError):
+        return None
+
+
+def pattern(test: Callable[[list[Sample]], Any]) -> Test:
+    """Holds if `test` accepts one output's samples. Text that it returns is the detail."""
+
+    def run(evidence: Evidence) -> Proof | None:
+        for samples in evidence.samples():
+            if found := _holds(test, samples):
+                return Proof(found if isinstance(found, str) else samples[0].name)
+        return None
+
+    return run
+
+
+def equals(wrong: Callable[[Sample], Any]) -> Test:
+    """Holds if, for one output, the wrong value is always `wrong(sample)`."""
+    return pattern(lambda samples: all(close(wrong(each), each.wrong) for each in samples))
+
+
+def behaves_like(functions: str, model: Callable[..., Any]) -> Test:
+    """Holds if a faulty model of one of the named functions gives the wrong first output."""
+
+    def run(evidence: Evidence) -> Proof | None:
+        def fits(failure: Failure) -> bool:
+            wrong = compare.numbers("", evidence.sides(failure)[1][0])
+            return close(model(*failure.case.args), wrong)
+
+        relevant = evidence.function in functions.split() and len(evidence.failures) > 1
+        return Proof() if relevant and all(_holds(fits, f) for f in evidence.failures) else None
+
+    return run
+
+
+def cured_by(*rules: Rule) -> Test:
+    """Holds if the port agrees once one of `rules` is applied to its code."""
+
+    def run(evidence: Evidence) -> Proof | None:
+        if evidence.blames_octave or evidence.judge.contract.judge:  # too slow on an optimiser
+            return None
+        for part in evidence.caller.parts:
+            for change in part.function.rewrites(rules):
+                if _cures(evidence, change):
+                    return Proof(change=change.description)
+        return None
+
+    return run
+
+
+def _cures(evidence: Evidence, change: Rewrite) -> bool:
+    return evidence.cured(lambda cases: evidence.caller.run(cases, change))
+
+
+def cured_when(change: Callable[[Any, np.ndarray], Any], each: bool = True) -> Test:
+    """Holds if the port agrees when given `change(spec, value)` for one argument, or for all."""
+
+    def run(evidence: Evidence) -> Proof | None:
+        names = [spec.name for spec in evidence.cases[0].form.specs]
+        for chosen in [[name] for name in names if each] + [names] * (len(names) > 1 or not each):
+
+            def changed(case: Case, chosen: list[str] = chosen) -> Case:
+                pairs = zip(case.form.specs, case.form.split(case.args), strict=True)
+                values = [
+                    change(spec, value)
+                    if spec.name in chosen and compare.numeric_parts(value)
+                    else value
+                    for spec, value in pairs
+                ]
+                return replace(case, args=case.form.join(values))
+
+            def rerun(cases: list[Case], changed: Any = changed) -> list[Outcome]:
+                return evidence.caller.run([changed(case) for case in cases])
+
+            if _holds(evidence.cured, rerun):
+                return Proof(" and ".join(chosen))
+        return None
+
+    return run
+
+
+def when(test: Callable[[Evidence], Any]) -> Test:
+    """Holds if `test` accepts the evidence as a whole. Text that it returns is the detail."""
+
+    def run(evidence: Evidence) -> Proof | None:
+        found = _holds(test, evidence)
+        return Proof(found if isinstance(found, str) else "") if found else None
+
+    return run
+
+
+def on_edge(names: str, test: Test | None = None) -> Test:
+    """Ordinary inputs agree by now, so an edge that changes one thing points at that thing."""
+    return lambda evidence: (
+        (test(evidence) if test else Proof()) if evidence.edge in names.split(", ") else None
+    )

@@ -1,0 +1,99 @@
+"""Turns failures into what the user reads: the smallest input, the cause and the fix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pyport.parity import literals
+from pyport.parity.explain import Cause, Evidence, explain
+from pyport.parity.inputs import Case
+from pyport.parity.judge import is_noise, uninformative
+from pyport.parity.original import Original
+from pyport.parity.reference import Live
+from pyport.parity.result import Finding
+from pyport.parity.shrink import Failure, complexity, shrink
+from pyport.parity.trial import Trial
+
+CULPRIT = (
+    "Your Octave is the likely culprit: it disagrees with pyport's reference, and the Python agrees "
+    "with that."
+)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    causes: Sequence[Cause]
+    trusted: Original | None  # a known good version of the user's Octave function
+
+    def evidence(self, trial: Trial, failures: Sequence[Failure]) -> Evidence:
+        name = trial.reference.signature.name
+        blames = self._blames_octave(trial, failures)
+        return Evidence(name, failures, trial.passing, trial.judge, trial.caller, blames)
+
+    def _blames_octave(self, trial: Trial, failures: Sequence[Failure]) -> bool:
+        if not self.trusted or any(each.outcome.error or each.outcome.changed for each in failures):
+            return False
+        cases = self.second_opinion(trial, [each.case for each in failures])
+        return all(
+            not uninformative(case) and not trial.judge.difference(case, failure.outcome)[0]
+            for case, failure in zip(cases, failures, strict=True)
+        )
+
+    def second_opinion(self, trial: Trial, cases: Sequence[Case]) -> list[Case]:
+        assert self.trusted
+        count = len(trial.judge.names)
+        answers = self.trusted.run([case.args for case in cases], count, trial.caller.timeout)
+        return [replace(case, answer=answer) for case, answer in zip(cases, answers, strict=True)]
+
+    def both_wrong(self, trial: Trial) -> bool:
+        """Whether two sides that agree both disagree with the trusted version."""
+        cases = self.second_opinion(trial, trial.passing) if self.trusted and trial.passing else []
+        for case, own in zip(cases, trial.passing, strict=False):
+            difference = not uninformative(case) and trial.judge.values(case, own.answer.outputs)[0]
+            if difference and difference.error > 1e-6 and not is_noise(case, difference):
+                return True
+        return False
+
+    def finding(self, trial: Trial, failures: list[Failure], known: set[str]) -> Finding | None:
+        """None if its key is one of the `known`: a cause already reported, or "" for no cause."""
+        smallest = None
+        if len(failures) < 2:  # one failure establishes nothing, so let its shrunk form join it
+            smallest = _smallest(trial, failures)
+            failures = failures + [smallest] * (smallest is not failures[0])
+        evidence = self.evidence(trial, failures)
+        key, cause, fix = explain(evidence, self.causes) or ("", None, None)
+        if key in known:
+            return None
+        if evidence.blames_octave:
+            cause, fix = (
+                f"{CULPRIT} {cause or ''}".strip(),
+                f"Correct the .m file. {fix or ''}".strip(),
+            )
+        smallest = smallest or _smallest(trial, failures)
+        case, names = smallest.case, trial.judge.names
+        return Finding(
+            smallest.difference.text,
+            literals.octave_lines(trial.reference.signature.name, names, case),
+            literals.python_lines(trial.caller, case),
+            literals.results(names, case.answer, literals.octave),
+            literals.results(names, smallest.outcome, literals.python),
+            case.label or Finding.input,
+            case.edge.name if case.edge else "",
+            case.edge.why if case.edge else "",
+            cause,
+            fix,
+            key,
+        )
+
+
+def _smallest(trial: Trial, failures: list[Failure]) -> Failure:
+    start = min(failures, key=lambda each: (bool(each.case.label), complexity(each.case)))
+    reference = trial.reference
+    if not isinstance(reference, Live) or start.case.label or start.outcome.lost:
+        return start
+    steps = shrink(start, lambda cases: trial.first_stage(reference.answer(cases)))
+    # Shrinking used the fixed tolerance only, so step back past any that rounding explains.
+    for some in (steps[-1:], steps[-2::-1]):
+        for step, excuse in zip(some, trial.excuses(some), strict=True):
+            if not excuse:
+                return step
+    return start

@@ -1,0 +1,219 @@
+"""Inputs with Octave's answers, stored so that a port can be checked where there is no Octave.
+
+The file is a NumPy .npz archive with no pickle in it; docs/your-own-functions.md gives the format.
+"""
+
+import dataclasses
+import io
+import itertools
+import json
+import os
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyport import octave
+from pyport.errors import InputError
+from pyport.octave import Outcome, wire
+from pyport.parity import folders
+from pyport.parity.contract import Contract, read_contract
+from pyport.parity.edges import edges_of
+from pyport.parity.inputs import Case
+from pyport.parity.judge import uninformative
+from pyport.parity.original import Folder, Signature
+from pyport.parity.reference import Live, Options, fit
+
+NAME = "pyport.frozen.npz"
+FORMAT = 1
+MAX_BYTES = 4 * 10**9
+_FLAGS = ("error", "fatal", "lost", "singular")
+Stored = dict[str, tuple[dict[str, Any], np.ndarray]]  # by function: its entry, and its values
+
+
+@dataclass
+class Frozen:
+    """A `Reference` that replays one function's stored cases."""
+
+    signature: Signature
+    contract: Contract
+    source: str
+    outputs: tuple[str, ...]
+    exhausted: bool
+    examples: int
+    seed: int
+    stages: dict[str, list[Case]]
+    skip_edges: bool
+
+    def wanted(self) -> int:
+        return self.examples
+
+    def probes(self) -> tuple[list[Case], list[Outcome]]:
+        return self.stages["probe"], [case.answer for case in self.stages["again"]]
+
+    def given(self) -> Iterator[list[Case]]:
+        return iter([self.stages["given"]])
+
+    def ordinary(self, count: int) -> list[Case]:
+        return self.stages.pop("ordinary", [])
+
+    def edges(self) -> Iterator[list[Case]]:
+        return iter([] if self.skip_edges else [self.stages["edge"]])
+
+    def measure_noise(self, cases: Sequence[Case]) -> None:
+        """It was measured for every case when they were frozen."""
+
+
+def freeze(live: Live, path: Path, bundled: bool) -> tuple[dict[str, Any], np.ndarray]:
+    contract, folder = live.contract, live.original.folder
+    if any(spec.strategy is not None for form in contract.forms for spec in form.specs):
+        raise InputError(f"{contract.place}: values from a Hypothesis strategy cannot be frozen")
+    probes, again = live.probes()
+    stages = {
+        "probe": probes,
+        "again": [dataclasses.replace(c, answer=a) for c, a in zip(probes, again, strict=True)],
+        "given": [case for batch in live.given() for case in batch],
+        "ordinary": _enough(live),
+        "edge": [case for batch in live.edges() for case in batch],
+    }
+    if not contract.judge:
+        scored = stages["given"] + stages["ordinary"] + stages["edge"]
+        live.measure_noise([case for case in scored if not uninformative(case)])
+    cases = [(stage, case) for stage, each in stages.items() for case in each]
+    entry = {
+        "octave_version": octave.version(),
+        "folder": None if bundled else Path(os.path.relpath(folder.path, path.parent)).as_posix(),
+        "sources_sha256": folder.digest(),
+        "arguments": live.signature.arguments,
+        "outputs": live.outputs,
+        "contract": _as_json(contract),
+        "inferred": contract.inferred,
+        "built_in": contract.by_position,
+        "examples": live.wanted(),
+        "exhausted": live.exhausted,
+        "seed": live.options.seed,
+        "cases": [_describe(stage, case, contract) for stage, case in cases],
+    }
+    return entry, wire.encode([x for _, case in cases for x in (*case.args, *case.answer.outputs)])
+
+
+def _enough(live: Live) -> list[Case]:
+    """A fifth more than wanted, since rounding may make some uninformative for a later port."""
+    cases: list[Case] = []
+    while (short := live.wanted() * 6 // 5 - sum(not uninformative(case) for case in cases)) > 0:
+        if not (batch := live.ordinary(max(short, 10))):
+            break
+        cases += batch
+    return cases
+
+
+def _as_json(contract: Contract) -> Any:
+    def plain(value: Any) -> Any:
+        value = np.asarray(value)
+        return (value if value.dtype.kind in "biuf" else value.astype(str)).tolist()
+
+    return json.loads(json.dumps(contract.source, default=plain))
+
+
+def _describe(stage: str, case: Case, contract: Contract) -> dict[str, Any]:
+    answer = {name: getattr(case.answer, name) for name in _FLAGS}
+    described = {
+        "stage": stage,
+        "form": contract.forms.index(case.form),
+        "sizes": dict(case.sizes),
+        "edge": case.edge and case.edge.name,
+        "label": case.label,
+        "noise": case.noise and [repr(float(each)) for each in case.noise],
+        **answer,
+    }
+    return {key: value for key, value in described.items() if value}
+
+
+def write(path: Path, stored: Stored) -> None:
+    manifest = {"format": FORMAT, "functions": {name: entry for name, (entry, _) in stored.items()}}
+    arrays: dict[str, Any] = {f"values/{name}": values for name, (_, values) in stored.items()}
+    content = io.BytesIO()
+    np.savez_compressed(
+        content, manifest=np.frombuffer(json.dumps(manifest).encode(), "u1"), **arrays
+    )
+    folders.write_atomically(path, content.getvalue())
+
+
+def read(path: Path) -> Stored:
+    if not path.is_file():
+        raise InputError(f"{path} does not exist; `pyport freeze` writes it")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise InputError(f"{path} holds over 4 GB, more than pyport reads")
+        with np.load(path, allow_pickle=False) as arrays:
+            manifest = json.loads(arrays["manifest"].tobytes())
+            if manifest["format"] != FORMAT:
+                raise InputError(
+                    f"{path} is in format {manifest['format']}; it needs a newer pyport"
+                )
+            entries = manifest["functions"].items()
+            return {name: (entry, arrays[f"values/{name}"]) for name, entry in entries}
+    except InputError:
+        raise
+    except Exception as error:  # zip, zlib, NumPy and JSON each have their own
+        raise InputError(
+            f"{path} is damaged, or is not a file of frozen answers: {error}"
+        ) from None
+
+
+def signature(name: str, entry: Mapping[str, Any]) -> Signature:
+    return Signature(name, tuple(entry["arguments"]), tuple(entry["outputs"]))
+
+
+def require_current(path: Path, name: str, entry: Mapping[str, Any], folder: Folder) -> None:
+    if folder.digest() != entry["sources_sha256"]:
+        raise InputError(
+            f"the frozen answers for {name} in {path} are out of date: the .m sources in "
+            f"{folder.path} have changed since. Run `pyport freeze` again"
+        )
+
+
+def stored_contract(
+    path: Path, name: str, entry: Mapping[str, Any], known: Contract | None
+) -> Contract:
+    """A built-in contract has parts that no file can hold, such as the judge of an optimiser."""
+    if known and entry["built_in"]:
+        return known
+    contract = read_contract(entry["contract"], f"{path}, {name}")
+    return dataclasses.replace(contract, inferred=entry["inferred"])
+
+
+def same_contract(entry: Mapping[str, Any], contract: Contract) -> bool:
+    """Whether the stored inputs are the ones it asks for. How outputs are read may change."""
+
+    def inputs(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [{key: table[key] for key in table if key != "outputs"} for table in tables]
+
+    return inputs(entry["contract"]) == inputs(_as_json(contract))
+
+
+def thaw(name: str, stored: Stored, contract: Contract, options: Options) -> Frozen:
+    entry, vector = stored[name]
+    header = signature(name, entry)
+    contract = fit(contract, header)
+    edges = {edge.name: edge for edge in edges_of(contract)}
+    values = iter(wire.decode(vector))
+    stages: dict[str, list[Case]] = {
+        each: [] for each in ("probe", "again", "given", "ordinary", "edge")
+    }
+    for each in entry["cases"]:
+        form = contract.forms[each.get("form", 0)]
+        args = tuple(itertools.islice(values, len(form.arguments)))
+        outputs = tuple(itertools.islice(values, 0 if "error" in each else len(header.outputs)))
+        case = Case(
+            form, args, each.get("sizes", {}), edges.get(each.get("edge")), each.get("label", "")
+        )
+        case.answer = Outcome(outputs, **{flag: each[flag] for flag in _FLAGS if flag in each})
+        case.noise = [float(text) for text in each.get("noise", [])]
+        stages[each["stage"]].append(case)
+    counts = (entry["exhausted"], entry["examples"], entry["seed"])
+    return Frozen(header, contract, "", header.outputs, *counts, stages, options.skip_edges)

@@ -1,0 +1,150 @@
+"""Decides whether Python's outputs agree with Octave's on one case, and whether that says much."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pyport.errors import InputError
+from pyport.octave import Outcome
+from pyport.parity import compare, marks
+from pyport.parity.compare import Difference, Mismatch, Pair, Tolerance, numeric_parts
+from pyport.parity.contract import Contract
+from pyport.parity.inputs import Case
+from pyport.parity.spec import suggestion
+
+
+class Absent:
+    """Stands for an output that the port does not return."""
+
+
+@dataclass(frozen=True)
+class Judge:
+    contract: Contract
+    names: tuple[str, ...]  # of the outputs
+    marks: list[frozenset[str]]
+    tolerances: list[Tolerance]
+    either_way: bool = False  # a row matches a column
+
+    def difference(self, case: Case, outcome: Outcome) -> tuple[Difference | None, float]:
+        """The first way in which the port fails this case, and its largest error."""
+        if outcome.error:
+            return Difference(outcome.error.split(":")[0], f"Python {outcome.error}"), np.inf
+        difference, error = self.values(case, outcome.outputs)
+        if outcome.changed and not difference:
+            names = " and ".join([*case.form.arguments][i] for i in outcome.changed)
+            return Difference("changed", f"Python changes its argument {names}"), error
+        return difference, error
+
+    def values(self, case: Case, outputs: Sequence[Any]) -> tuple[Difference | None, float]:
+        lined: dict[int, list[Pair]] = {}
+        for i, (expected, actual) in enumerate(zip(case.answer.outputs, outputs, strict=True)):
+            if actual is not Absent:
+                try:
+                    lined[i] = self.line_up(i, expected, actual)
+                except Mismatch as mismatch:
+                    return Difference(mismatch.args[0], mismatch.args[1], i), np.inf
+        if self.contract.judge and 0 in lined:
+            complaint, error = self.contract.judge(case.args, *lined[0][0][1:])
+            return (Difference("judged", complaint, error=error) if complaint else None), error
+        movable = {
+            i: pairs[0]
+            for i, pairs in lined.items()
+            if self.marks[i] & {"up to sign", "up to order"}
+            and len(pairs) == 1
+            and pairs[0][1].size
+        }
+        if movable:
+            lined |= {i: [pair] for i, pair in marks.rearrange(movable, self.marks).items()}
+        found, largest = [], 0.0
+        for i, pairs in lined.items():
+            for pair in pairs:
+                difference, error = compare.compare_numbers(pair, self.tolerances[i], i)
+                largest = max(largest, error)
+                found += [difference] if difference else []
+        # Rounding in one output must not hide a fault in another.
+        found.sort(key=lambda difference: is_noise(case, difference))
+        return (found[0] if found else None), largest
+
+    def line_up(self, i: int, expected: Any, actual: Any) -> list[Pair]:
+        either_way = self.either_way or "row or column" in self.marks[i]
+        pairs = list(compare.line_up(self.names[i], expected, actual, either_way))
+        if "0-based" in self.marks[i]:
+            return [(path, wanted, got + 1.0) for path, wanted, got in pairs]
+        return pairs
+
+
+def make_judge(contract: Contract, names: tuple[str, ...], probes: Sequence[Case]) -> Judge:
+    """`probes` show how large each output usually is, and whether it is single precision."""
+    places = {name: i for i, name in enumerate(names)} | {str(i + 1): i for i in range(len(names))}
+    output_marks = [frozenset[str]()] * len(names)
+    tolerances = [_tolerance(probes, i) for i in range(len(names))]
+    for key, written in contract.marks.items():
+        if key in places:
+            output_marks[places[key]] = written
+            if loose := contract.tolerances[key]:
+                tolerances[places[key]] = replace(
+                    tolerances[places[key]], relative=loose, floor=loose
+                )
+        elif not key.isdigit():
+            raise InputError(
+                f"{contract.place}: there is no output {key}. {suggestion(key, names)}"
+            )
+    return Judge(contract, names, output_marks, tolerances)
+
+
+def _tolerance(probes: Sequence[Case], output: int) -> Tolerance:
+    parts = [numeric_parts(case.answer.outputs[output]) for case in probes]
+    flat = [part for each in parts for part in each]
+    given = [part for case in probes for arg in case.args for part in numeric_parts(arg)]
+    single = any(part.dtype in (np.float32, np.complex64) for part in flat + given)
+    # The smallest part: a struct's large field must not lend its slack to a small one.
+    sizes = [min(map(compare.magnitude, each)) for each in parts if each]
+    relative, floor = compare.SINGLE if single or _widened_single(flat) else compare.DOUBLE
+    return Tolerance(relative, floor, float(np.median(sizes)) if sizes else 0.0)
+
+
+def _widened_single(values: list[np.ndarray]) -> bool:
+    """Whether doubles use most of a single's 24 bits and none beyond, as double(single(x)) does."""
+    reals = [value.ravel()[:100] for value in values if value.dtype == float]
+    numbers = np.concatenate([np.empty(0), *reals])
+    digits = np.frexp(numbers[np.isfinite(numbers) & (numbers != np.round(numbers))])[0] * 2**24
+    return len(digits) > 3 and bool((digits % 1 == 0).all() and (digits % 8 != 0).mean() > 0.5)
+
+
+def is_noise(case: Case, difference: Difference) -> bool:
+    """The second stage of the tolerance: whether rounding moves Octave's own answer as far."""
+    if case.noise is None or difference.kind == "changed" or len(case.noise) == 0:
+        return False
+    if difference.kind in ("values", "not finite", "shape", "text"):
+        return bool(difference.gap <= case.noise[difference.output])
+    return False
+
+
+def uninformative(case: Case) -> str:
+    """Why Octave's answer alone makes this case no evidence either way, if it does."""
+    if case.answer.error:
+        return "Octave raised an error"
+    if case.answer.singular and not (case.edge and case.edge.name == "dependent columns"):
+        return "Octave met a singular matrix"
+    if not has_overflowed(case):
+        return ""
+    # Some functions pad with NaN on purpose, and the rest of their output still counts.
+    finite = ([np.isfinite(part) for part in numeric_parts(out)] for out in case.answer.outputs)
+    blank = any(
+        any(part.size for part in parts) and not any(map(np.any, parts)) for parts in finite
+    )
+    return NOT_FINITE if case.edge or blank else ""
+
+
+NOT_FINITE = "Octave gave NaN or Inf"
+
+
+def has_overflowed(case: Case) -> bool:
+    """Whether Octave gave NaN or Inf from finite input."""
+
+    def finite(values: Sequence[Any]) -> bool:
+        return all(np.isfinite(part).all() for value in values for part in numeric_parts(value))
+
+    return not finite(case.answer.outputs) and finite(case.args)

@@ -1,0 +1,121 @@
+"""The Octave functions in a user's folder, run from a copy so that the folder stays as it is."""
+
+import functools
+import hashlib
+import re
+import shutil
+import tempfile
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pyport import octave
+from pyport.errors import InputError
+from pyport.octave import Outcome
+from pyport.parity import folders
+
+# Only the names come from here. Octave itself says whether the file parses.
+_HEADER = re.compile(
+    r"\s*function\b\s*(?:(?:\[(?P<outputs>[^\]]*)\]|(?P<output>\w+))\s*=)?\s*[\w.]*"
+    r"[ \t]*(?:\((?P<arguments>[^)]*)\))?"
+)
+_COMMENTS = re.compile(r"^\s*[%#]\{\s*$.*?^\s*[%#]\}\s*$|\.\.\.[^\n]*\n|[%#][^\n]*", re.M | re.S)
+
+
+@dataclass(frozen=True)
+class Signature:
+    name: str
+    arguments: tuple[str, ...]
+    outputs: tuple[str, ...]
+
+
+class Scratch:
+    """A temporary folder that lasts as long as this object."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="pyport-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._scratch: Scratch | None = None
+
+    def copy(self) -> Path:
+        if self._scratch is None:
+            self._scratch = Scratch()
+            folders.copy(self.path, folders.nearby_files(self.path), self._scratch.path)
+            for path in self._scratch.path.glob("*.m"):
+                path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+        return self._scratch.path
+
+    def digest(self) -> str:
+        """A hash of the .m sources, which a checkout's line endings do not change."""
+        digest = hashlib.sha256()
+        for path in folders.nearby_files(self.path):
+            if path.suffix == ".m":
+                digest.update(path.relative_to(self.path).as_posix().encode() + b"\0")
+                digest.update(path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Original:
+    path: Path
+    folder: Folder
+    signature: Signature
+    source: str
+
+    @property
+    def name(self) -> str:
+        return self.signature.name
+
+    def run(self, cases: Sequence[tuple[Any, ...]], nargout: int, timeout: float) -> list[Outcome]:
+        calls = [(args, nargout) for args in cases]
+        outcomes = octave.batch(self.name, calls, self.folder.copy(), timeout)()
+        return [self._tidy(outcome) if outcome.error else outcome for outcome in outcomes]
+
+    def _tidy(self, outcome: Outcome) -> Outcome:
+        message = outcome.error.replace(str(self.folder.copy()), str(self.folder.path))
+        if message == outcome.error and not message.startswith("parse error"):
+            return outcome
+        return Outcome(error=re.sub(r"\n\s*\n", "\n", message), fatal="parse error" in message)
+
+
+def read_signature(name: str, source: str) -> Signature | None:
+    """None for a script."""
+    header = _HEADER.match(_COMMENTS.sub(" ", source))
+    if header is None:
+        return None
+    outputs = re.findall(r"\w+", header["outputs"] or header["output"] or "")
+    arguments = [part.split("=")[0].strip() for part in (header["arguments"] or "").split(",")]
+    return Signature(name, tuple(filter(None, arguments)), tuple(outputs))
+
+
+def find(path: Path) -> dict[str, Original]:
+    """The function in a file, or those in a folder. Of two with one name, the nearer wins."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if path.is_file() and path.suffix != ".m":
+        raise InputError(f"{path} is not an Octave .m file")
+    if path.is_file() and folders.GRADING.search(path.name):
+        raise InputError(f"{path} looks like code for submitting coursework, which is never run")
+    files = [path] if path.is_file() else list(folders.walk(path, _may_hold_originals))
+    folder_for = functools.cache(Folder)
+    found: dict[str, Original] = {}
+    for file in files:
+        if file.suffix == ".m" and file.stem.isidentifier() and file.stem not in found:
+            source = folders.read_source(file)
+            if signature := read_signature(file.stem, source):
+                found[file.stem] = Original(file, folder_for(file.parent), signature, source)
+    if not found:
+        what = "is a script, not a function" if path.is_file() else "holds no Octave function"
+        raise InputError(f"{path} {what}")
+    return found
+
+
+def _may_hold_originals(name: str) -> bool:
+    return name not in ("lib", "private") and name[0] not in "@+"

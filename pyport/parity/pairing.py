@@ -1,0 +1,139 @@
+"""Decides which Python function is the port of which Octave function."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pyport.errors import InputError
+from pyport.parity.knowledge import Names
+from pyport.parity.original import Signature
+from pyport.parity.port.functions import Function
+from pyport.parity.reference import plain_name
+from pyport.parity.search import AGREES, RIGHT_SHAPE
+from pyport.parity.spec import suggestion
+
+MISSPELT = 0.88  # as alike as gradientDecent is to gradientDescent
+
+
+@dataclass(frozen=True)
+class Pair:
+    function: Function
+    companions: Sequence[Function] = ()
+
+
+def chosen_pairs(options: Sequence[str], functions: Sequence[Function]) -> dict[str, Pair]:
+    """Read --pair options: OCTAVE_NAME=PYTHON_NAME, or =COST,GRADIENT for two functions."""
+    by_name = {function.name: function for function in functions}
+    chosen: dict[str, list[Function]] = {}
+    for option in options:
+        name, _, targets = (part.strip() for part in option.partition("="))
+        if not (name and targets):
+            raise InputError(f"--pair {option}: write OCTAVE_NAME=PYTHON_NAME")
+        for target in re.split(r"\s*[,+]\s*", targets):
+            if target not in by_name:
+                hint = suggestion(target, by_name)
+                raise InputError(f"--pair {option}: there is no Python function {target}. {hint}")
+            chosen.setdefault(name, []).append(by_name[target])
+    return {name: Pair(first, rest) for name, (first, *rest) in chosen.items()}
+
+
+def pair_up(
+    signatures: Mapping[str, Signature],
+    functions: Sequence[Function],
+    chosen: Mapping[str, Pair],
+    names: Mapping[str, Names],
+    score: Callable[[str, Function], float],
+) -> dict[str, Pair]:
+    """`score` runs a function to see how well it agrees. Names settle most pairs without it."""
+    free = [
+        each for each in functions if all(each is not pair.function for pair in chosen.values())
+    ]
+    claims: dict[str, Function] = {}
+    for name, signature in signatures.items():
+        candidates = (
+            () if name in chosen else _candidates(signature, free, names.get(name), signatures)
+        )
+        passing = (each for each, least in candidates if not least or score(name, each) >= least)
+        if function := next(passing, None):
+            claims[name] = function
+    # One port's costFunction is computeCost and another's is lrCostFunction.
+    for function in free:
+        rivals = [name for name, claimed in claims.items() if claimed is function]
+        if len(rivals) > 1:
+            best = max(rivals, key=lambda name: (score(name, function), _same(name, function)))
+            claims = {name: f for name, f in claims.items() if name == best or name not in rivals}
+    pairs = {name: Pair(function) for name, function in claims.items()} | dict(chosen)
+    spare = [each for each in free if each not in claims.values()]
+    return {
+        name: _with_companions(pairs[name], spare, names.get(name, Names()))
+        for name in signatures
+        if name in pairs
+    }
+
+
+def _same(name: str, function: Function) -> bool:
+    return plain_name(name) == plain_name(function.name)
+
+
+def _candidates(
+    signature: Signature,
+    functions: Sequence[Function],
+    names: Names | None,
+    signatures: Mapping[str, Signature],
+) -> Iterator[tuple[Function, float]]:
+    """Likeliest first, each with the score that it needs."""
+    same = [each for each in functions if _same(signature.name, each)]
+    same.sort(key=lambda each: (each.name != signature.name, each.imported))
+    if names is None:
+        yield from ((each, 0) for each in same)
+        return
+    yield from ((each, 0) for each in same if _can_take(each, signature))
+    tiers = ((names.usual, 0.0), (names.vague, RIGHT_SHAPE), (names.doubtful, AGREES))
+    for pattern, least in tiers:
+        for each in reversed(functions):
+            name = plain_name(each.name)
+            misspelt = not least and not any(_same(other, each) for other in signatures)
+            misspelt = misspelt and _likeness(signature.name, each.name) >= MISSPELT
+            if (misspelt or re.fullmatch(pattern, name)) and _can_take(each, signature):
+                yield each, least
+    yield from ((each, 0) for each in same)  # so that the report says what is wrong with it
+
+
+def _can_take(function: Function, signature: Signature) -> bool:
+    parameters = function.description.parameters
+    if parameters is None:
+        return True
+    required = sum(each.required and each.name != "m" for each in parameters)
+    return required <= len(signature.arguments) <= len(parameters)
+
+
+def _with_companions(pair: Pair, spare: Sequence[Function], names: Names) -> Pair:
+    fitting = [each for each in spare if re.fullmatch(names.companions, plain_name(each.name))]
+    return pair if pair.companions else Pair(pair.function, fitting)
+
+
+def _likeness(a: str, b: str) -> float:
+    return difflib.SequenceMatcher(None, plain_name(a), plain_name(b)).ratio()
+
+
+def likeliest(signatures: Sequence[Signature], functions: Sequence[Function]) -> list[str]:
+    """--pair options for what is left: alike in name, or in the names of their arguments."""
+    guesses = []
+    for signature in signatures:
+        for function in functions:
+            header = re.search(r"\(([^)]*)\)", function.source)
+            own = {
+                plain_name(name)
+                for name in re.findall(r"(?:^|,)\s*(\w+)", header[1] if header else "")
+            }
+            theirs = {plain_name(name) for name in signature.arguments}
+            shared = len(own & theirs) / max(len(own | theirs), 1) if len(own) >= len(theirs) else 0
+            likeness = _likeness(signature.name, function.name) + shared * min(len(theirs), 3) / 4
+            if likeness >= 0.6 or len(signatures) == len(functions) == 1:
+                guesses.append((likeness, signature.name, function.name))
+    options: dict[str, str] = {}
+    for _, name, function_name in sorted(guesses, key=lambda guess: -guess[0]):
+        if name not in options and function_name not in options.values():
+            options[name] = function_name
+    return [f"{name}={function_name}" for name, function_name in options.items()]

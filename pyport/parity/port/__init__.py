@@ -1,0 +1,1 @@
+"""The Python side of a check: finding the user's functions, and running them in a worker."""

@@ -1,0 +1,229 @@
+"""Cases with Octave's answers, from a live Octave. frozen.py replays what this gives."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+from pyport.errors import InputError, OctaveError
+from pyport.octave import Outcome, wire
+from pyport.octave.session import SKIPPED
+from pyport.parity import edges, inputs, noise
+from pyport.parity.contract import Contract
+from pyport.parity.dice import Dice
+from pyport.parity.inputs import Case
+from pyport.parity.judge import uninformative
+from pyport.parity.original import Original, Signature
+from pyport.parity.spec import suggestion
+
+PROBES = 8
+BATCH_CASES, BATCH_ELEMENTS = 500, 4 * 10**6
+MAX_HANGS = 2
+REMEMBERED = 5000  # repeats matter only where a contract allows few inputs
+
+
+@dataclass(frozen=True)
+class Options:
+    examples: int | None = None  # None leaves it to the contract
+    seed: int = 0
+    timeout: float = 10.0
+    skip_edges: bool = False
+
+    def __post_init__(self) -> None:
+        if self.examples is not None and self.examples < 1:
+            raise InputError("examples must be at least 1")
+        if not self.timeout > 0:
+            raise InputError("timeout must be above 0 seconds")
+
+
+@dataclass(frozen=True)
+class Given:
+    """A call that was not generated: one that a script made, or one on the course's data."""
+
+    label: str
+    args: tuple[Any, ...]
+    nargout: int = 1
+
+
+class Reference(Protocol):
+    signature: Signature
+    contract: Contract
+    source: str
+    exhausted: bool  # the contract allows no more inputs than have been handed out
+
+    @property
+    def outputs(self) -> tuple[str, ...]: ...
+    def wanted(self) -> int: ...
+    def probes(self) -> tuple[list[Case], list[Outcome]]:
+        """Cases to settle a convention on, and Octave's second answer to each."""
+
+    def given(self) -> Iterator[list[Case]]: ...
+    def ordinary(self, count: int) -> list[Case]:
+        """Up to `count` fresh cases, or none when enough have been tried."""
+
+    def edges(self) -> Iterator[list[Case]]: ...
+    def measure_noise(self, cases: Sequence[Case]) -> None: ...
+
+
+@dataclass
+class Live:
+    original: Original
+    contract: Contract
+    options: Options
+    calls: Sequence[Given] = ()
+    exhausted: bool = False
+    _hangs: int = 0
+    _draws: int = 0
+    _seen: set[int] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.signature, self.source = self.original.signature, self.original.source
+        self.contract = fit(self.contract, self.signature)
+        self._dice = Dice(f"ordinary {self.options.seed}")
+        named = [name for name in self.signature.outputs if name != "varargout"]
+        asked = [call.nargout for call in self.calls]
+        asked += [int(key) for key in self.contract.marks if key.isdigit()]
+        more = max([*asked, 1]) if "varargout" in self.signature.outputs else 0
+        self._outputs = (*named, *(f"output{i + 1}" for i in range(len(named), more)))
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self._outputs
+
+    def wanted(self) -> int:
+        return self.options.examples or self.contract.examples
+
+    def run(self, cases: Sequence[tuple[Any, ...]]) -> list[Outcome]:
+        """Octave's outcomes. Once it has hung a few times, it is not asked again."""
+        outcomes = [SKIPPED] * len(cases)
+        while self._hangs < MAX_HANGS and (waiting := _skipped(outcomes)):
+            args = [cases[i] for i in waiting]
+            fresh = self.original.run(args, len(self.outputs), self.options.timeout)
+            self._hangs += any(outcome.lost for outcome in fresh)
+            for i, outcome in zip(waiting, fresh, strict=True):
+                outcomes[i] = outcome
+        return outcomes
+
+    def answer(self, cases: list[Case]) -> list[Case]:
+        for case, outcome in zip(cases, self.run([case.args for case in cases]), strict=True):
+            case.answer = outcome
+        return cases
+
+    def probes(self) -> tuple[list[Case], list[Outcome]]:
+        if not self.outputs:
+            raise OctaveError("returns nothing, so there is nothing to compare")
+        dice = Dice(f"probes {self.options.seed}")
+        forms = itertools.islice(itertools.cycle(self.contract.forms), 100 * PROBES)
+        batches = _batches(filter(None, (inputs.ordinary(form, dice) for form in forms)), PROBES)
+        cases = sorted(self._given(), key=lambda case: case.elements)[:2] if self._scripted else []
+        cases += next(batches, [])
+        if not cases:
+            raise InputError(f"{self.contract.place}: no input can meet all of this contract")
+        again = self._answer_twice(cases)
+        needed = max([1, *(call.nargout for call in self.calls)])
+        if self._scripted and all(each.error for each in again) and len(self.outputs) > needed:
+            self._outputs = self.outputs[:needed]  # such calls leave the other outputs unset
+            again = self._answer_twice(cases)
+        # Octave may accept only a share of the inputs, such as those with two columns.
+        for batch in itertools.islice(batches, 7):
+            enough = sum(not uninformative(case) for case in cases) >= PROBES / 2
+            if enough or any(case.answer.fatal or case.answer.lost for case in cases):
+                break
+            again += self._answer_twice(batch)
+            cases += batch
+        return cases, again
+
+    def _answer_twice(self, cases: list[Case]) -> list[Outcome]:
+        outcomes = self.run([case.args for case in cases] * 2)
+        for case, outcome in zip(cases, outcomes, strict=False):
+            case.answer = outcome
+        return outcomes[len(cases) :]
+
+    @property
+    def _scripted(self) -> bool:
+        return self.contract.inferred and bool(self.calls)
+
+    def _given(self) -> list[Case]:
+        cases = [inputs.given(self.contract.forms, call.args, call.label) for call in self.calls]
+        return list(filter(None, cases))
+
+    def given(self) -> Iterator[list[Case]]:
+        return map(self.answer, _batches(self._given()))
+
+    def ordinary(self, count: int) -> list[Case]:
+        return self.answer(next(_batches(itertools.islice(self._fresh(), count)), []))
+
+    def _fresh(self) -> Iterator[Case]:
+        forms, repeats = self.contract.forms, 0
+        while self._draws < max(10 * self.wanted(), 1000) and self._hangs < MAX_HANGS:
+            self._draws += 1
+            case = inputs.ordinary(forms[(self._draws - 1) % len(forms)], self._dice)
+            if case and len(self._seen) < REMEMBERED:
+                key = hash(wire.encode(case.args).tobytes())
+                repeats = repeats + 1 if key in self._seen else 0
+                self._seen.add(key)
+                # This many repeats in a row would be very unlikely with an input still unseen.
+                self.exhausted = repeats > 20 + 3 * len(self._seen)
+                if self.exhausted:
+                    return
+            if case and not repeats:
+                yield case
+        self.exhausted = len(self._seen) < min(self.wanted(), self._draws / 5) and bool(repeats)
+
+    def edges(self) -> Iterator[list[Case]]:
+        if self.options.skip_edges:
+            return iter(())
+        cases = edges.edge_cases(self.contract, Dice(f"edges {self.options.seed}"))
+        return map(self.answer, _batches(cases))
+
+    def measure_noise(self, cases: Sequence[Case]) -> None:
+        for batch in _batches((case for case in cases if case.noise is None), 100):
+            noise.measure(batch, self.run)
+
+
+def _skipped(outcomes: list[Outcome]) -> list[int]:
+    return [i for i, outcome in enumerate(outcomes) if outcome is SKIPPED]
+
+
+def _batches(cases: Iterable[Case], most: int = BATCH_CASES) -> Iterator[list[Case]]:
+    """Lists small enough that memory does not grow with the number of cases."""
+    batch: list[Case] = []
+    elements = 0
+    for case in cases:
+        batch.append(case)
+        elements += case.elements
+        if len(batch) >= most or elements >= BATCH_ELEMENTS:
+            yield batch
+            batch, elements = [], 0
+    if batch:
+        yield batch
+
+
+def plain_name(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def fit(contract: Contract, signature: Signature) -> Contract:
+    """The contract with its arguments in the function's order, where their names give one."""
+    if contract.by_position:
+        return contract
+    header = [name for name in signature.arguments if name != "varargin"]
+    key: Callable[[str], str] = (
+        plain_name if len({*map(plain_name, header)}) == len(header) else str
+    )
+    places = {key(name): i for i, name in enumerate(header)}
+    forms = []
+    for form in contract.forms:
+        names = list(form.arguments)
+        found = [places.get(key(name)) for name in names]
+        takes = f"{signature.name} takes ({', '.join(signature.arguments)})"
+        if len(names) > len(header) and "varargin" not in signature.arguments:
+            raise InputError(f"{contract.place}: {takes}, not ({', '.join(names)})")
+        if set(found) == set(range(len(names))):
+            names.sort(key=lambda name: places[key(name)])
+        elif any(place not in (None, i) for i, place in enumerate(found)):
+            stray = next((name for name in names if key(name) not in places), None)
+            hint = f'"{stray}" is none of them. {suggestion(stray, header)}' if stray else ""
+            raise InputError(f"{contract.place}: {takes}; {hint or 'one is left out.'}")
+        forms.append(replace(form, arguments={name: form.arguments[name] for name in names}))
+    return replace(contract, forms=tuple(forms))

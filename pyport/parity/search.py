@@ -1,0 +1,240 @@
+"""Works out a function's convention from probes. The verdict then comes from fresh inputs.
+
+A wrong layout seldom raises, so conventions are ranked by agreement with Octave. What could turn
+a fault into a convention is not tried: like arguments and like outputs never change places.
+"""
+
+import itertools
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pyport.octave import Outcome
+from pyport.parity.contract import Dialect, leaves
+from pyport.parity.convention import FLAT, NATIVE, TURNED, Convention, unpacked
+from pyport.parity.inputs import Case
+from pyport.parity.judge import Absent, Judge
+from pyport.parity.port.functions import Function
+from pyport.parity.reference import MAX_HANGS, plain_name
+
+AGREES, RIGHT_SHAPE, ANSWERS = 1.0, 0.5, 0.1
+FINALISTS = 8
+MAX_ORDERS = 120
+Sources = tuple[tuple[str, int | str], ...]
+
+
+@dataclass(frozen=True)
+class Ranked:
+    convention: Convention
+    score: float
+    results: list[Outcome]
+
+
+@dataclass(frozen=True)
+class Search:
+    judge: Judge
+    probes: Sequence[Case]
+    header: Sequence[str]  # Octave's own names for the arguments
+    dialects: Sequence[Dialect]
+    timeout: float
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return max((form.arguments for form in self.judge.contract.forms), key=len)
+
+    def rank(self, function: Function, wanted: Sequence[int]) -> list[Ranked]:
+        """Conventions for the `wanted` outputs, best first; none if no order of arguments fits."""
+        finalists = []
+        deadline = time.monotonic() + 3 * self.timeout
+        for convention in self._candidates(function):
+            glance = self._score(convention, wanted, 2)
+            if glance.score == AGREES:
+                glance = self._score(convention, wanted, len(self.probes))
+                if glance.score == AGREES:
+                    return [glance]
+            finalists.append(glance)
+            stuck = function.losses >= MAX_HANGS or any(each.fatal for each in glance.results)
+            if stuck or time.monotonic() > deadline:
+                return sorted(finalists, key=lambda ranked: -ranked.score)[:1]
+        finalists.sort(key=lambda ranked: -ranked.score)
+        best = [
+            self._score(each.convention, wanted, len(self.probes)) for each in finalists[:FINALISTS]
+        ]
+        return sorted(best, key=lambda ranked: -ranked.score)
+
+    def _candidates(self, function: Function) -> Iterator[Convention]:
+        """The most usual first."""
+        orders = list(itertools.islice(self._orders(function), MAX_ORDERS))
+        layouts = self._layouts()
+        specs = [spec for form in self.judge.contract.forms for spec in form.specs]
+        arrays = [spec for spec in specs if spec.layout != "scalar" and spec.strategy is None]
+        whole = any(spec.whole and spec.octave_class == "double" for spec in arrays)
+        if len(orders) > 2:  # too many to try with every layout; keep those that get an answer
+            orders = [each for each in orders if self._answers(function, each, layouts)] or orders[
+                :1
+            ]
+        for matrices in (False, True)[: 1 + bool(arrays)]:
+            for floats, dialect, sources in itertools.product(
+                (False, True)[: 1 + whole], self.dialects, orders
+            ):
+                usual = Convention(function, sources, layouts[0], matrices, floats, dialect)
+                for each in self._matrix_layouts(usual, layouts) if matrices else layouts:
+                    yield replace(usual, layouts=each)
+
+    def _matrix_layouts(self, usual: Convention, layouts: list[tuple[str, ...]]) -> list[Any]:
+        """With np.matrix, `A * x` copied from Octave works. That is a fault and no convention,
+        unless the port does build matrices, or was written for vectors that lie the other way."""
+        two_dimensional = [each for each in layouts if FLAT not in each]
+        if usual.function.builds_matrices:
+            return two_dimensional
+        native, *turned = two_dimensional
+        copied = self._score(replace(usual, layouts=native), [0], 2).score == AGREES
+        return [] if copied else turned
+
+    def _layouts(self) -> list[tuple[str, ...]]:
+        count = len(self.arguments)
+        vectors = sorted(
+            {
+                place
+                for form in self.judge.contract.forms
+                for place, node in enumerate(form.arguments.values())
+                if any(leaf.layout == "vector" for leaf in leaves(node))
+            }
+        )
+        kinds = (FLAT, NATIVE, TURNED)
+        if len(vectors) <= 3:
+            mixes = list(itertools.product(kinds, repeat=len(vectors)))
+        else:  # all alike, but for one at most
+            changes = itertools.product(kinds, range(len(vectors)), kinds)
+            mixes = [
+                (*[most] * i, one, *[most] * (len(vectors) - i - 1)) for most, i, one in changes
+            ]
+        mixes = sorted(dict.fromkeys(mixes), key=lambda mix: (mix.count(TURNED), len({*mix})))
+        chosen = (dict(zip(vectors, mix, strict=True)) for mix in mixes)
+        return [tuple(each.get(place, NATIVE) for place in range(count)) for each in chosen]
+
+    def _answers(self, function: Function, sources: Sources, layouts: list[Any]) -> bool:
+        if function.losses >= MAX_HANGS:
+            return False
+        tries = [Convention(function, sources, each) for each in layouts[:9]]
+        tries += [replace(each, matrices=True) for each in tries if FLAT not in each.layouts]
+        results = function.run([each.call(self.probes[0]) for each in tries], self.timeout)
+        return not all(result.error for result in results)
+
+    def _orders(self, function: Function) -> Iterator[Sources]:
+        """Octave's own order, then by name, then every order of what the names leave open."""
+        count, parameters = len(self.arguments), function.description.parameters
+        if parameters is None:
+            yield tuple((f"arg{i + 1}", i) for i in range(count))
+            return
+        names = [parameter.name for parameter in parameters]
+        required = {parameter.name for parameter in parameters if parameter.required}
+        pinned = self._by_name(names)
+        sizes = {
+            name: name for name in names if name in self.probes[0].sizes and name not in pinned
+        }
+        spare = [name for name in names if name not in pinned]
+        loose = [place for place in range(count) if place not in pinned.values()]
+        kinds = [self._kind(place) for place in loose]
+        options: list[dict[str, Any]] = [dict(zip(names, range(count), strict=False))]
+        for chosen in itertools.islice(itertools.permutations(spare, len(loose)), 5040):
+            pairs = itertools.combinations(zip(kinds, map(names.index, chosen), strict=True), 2)
+            if all(a != b or first < second for (a, first), (b, second) in pairs):
+                needed = {name: name for name in sizes if name in required}
+                options.append(needed | pinned | dict(zip(chosen, loose, strict=True)))
+        if len(pinned) == count:  # names that all agree are the better guess
+            options.reverse()
+        fitting = (
+            tuple((name, option[name]) for name in names if name in option)
+            for option in options
+            if required <= option.keys() and set(range(count)) <= {*option.values()}
+        )
+        yield from dict.fromkeys(fitting)
+
+    def _by_name(self, names: list[str]) -> dict[str, int]:
+        own = [*self.arguments]
+        header = [*self.header, *own][: len(own)] if "varargin" not in self.header else own
+        spellings = self.judge.contract.spellings
+        tests = (
+            lambda name, i: name in (own[i], header[i]),
+            lambda name, i: plain_name(name) in (plain_name(own[i]), plain_name(header[i])),
+            lambda name, i: re.fullmatch(spellings.get(own[i], ""), plain_name(name)),
+        )
+        pinned: dict[str, int] = {}
+        for test, (i, name) in itertools.product(tests, itertools.product(range(len(own)), names)):
+            if name not in pinned and i not in pinned.values() and test(name, i):
+                pinned[name] = i
+        return pinned
+
+    def _kind(self, place: int) -> Any:
+        """Arguments of one kind could be mixed up without Python noticing."""
+        specs = leaves([*self.arguments.values()][place])
+        shapes = [np.shape(case.args[place]) for case in self.probes if place < len(case.args)]
+        return [(spec.whole, "text" in spec.words) for spec in specs], [sorted(s) for s in shapes]
+
+    def _score(self, convention: Convention, wanted: Sequence[int], count: int) -> Ranked:
+        cases = [case for case in self.probes if convention.dialect.applies(*case.args)][:count]
+        if not cases:
+            return Ranked(convention, -1, [])
+        results = convention.function.run([convention.call(case) for case in cases], self.timeout)
+        judge = replace(self.judge, either_way=convention.either_way)
+        scores: dict[tuple[bool, int, int], float] = {}
+
+        def score(unpack: bool, output: int, place: int) -> float:
+            if (unpack, output, place) not in scores:
+                only = tuple(place if i == output else None for i in range(len(judge.names)))
+                reader = replace(convention, unpack=unpack, outputs=only)
+                outcomes = (reader.read(result, judge.names) for result in results)
+                credits = list(map(_credit, [judge] * len(cases), cases, outcomes))
+                scores[unpack, output, place] = sum(credits) / len(credits)
+            return scores[unpack, output, place]
+
+        ranked = []
+        for unpack, places in self._readings(results, wanted):
+            value = min(score(unpack, i, place) for i, place in places.items())
+            value += sum(score(unpack, i, place) for i, place in places.items()) / len(places)
+            outputs = tuple(places.get(i) for i in range(len(judge.names)))
+            reading = replace(convention, unpack=unpack, outputs=outputs)
+            ranked.append(Ranked(reading, value / 2, results))
+        return max(ranked, key=lambda each: each.score)
+
+    def _readings(
+        self, results: list[Outcome], wanted: Sequence[int]
+    ) -> Iterator[tuple[bool, dict[int, int]]]:
+        """Ways to find Octave's outputs in a result. Each compares as many as there are."""
+        result = next((each.outputs[0] for each in results if not each.error), None)
+        several = len(self.judge.names) > 1
+        if isinstance(result, tuple) or (several and isinstance(result, list | dict)):
+            count = len(unpacked(result, self.judge.names))
+            if 0 < count <= (8 if isinstance(result, tuple) else len(self.judge.names) + 2):
+                for others in itertools.combinations(wanted[1:], min(count, len(wanted)) - 1):
+                    outputs = (wanted[0], *others)
+                    orders = itertools.permutations(range(count), len(outputs))
+                    for places in itertools.islice(orders, MAX_ORDERS):
+                        if self._keeps_like_outputs_in_order(outputs, places):
+                            yield True, dict(zip(outputs, places, strict=True))
+        yield False, {wanted[0]: 0}
+
+    def _keeps_like_outputs_in_order(self, outputs: Sequence[int], places: Sequence[int]) -> bool:
+        def shapes(output: int) -> list[Any]:
+            return [sorted(np.shape(case.answer.outputs[output])) for case in self.probes]
+
+        pairs = itertools.combinations(zip(outputs, places, strict=True), 2)
+        return all(first < second or shapes(a) != shapes(b) for (a, first), (b, second) in pairs)
+
+
+def _credit(judge: Judge, case: Case, outcome: Outcome) -> float:
+    if outcome.error or all(value is Absent for value in outcome.outputs):
+        return 0.0
+    difference, error = judge.values(case, outcome.outputs)
+    if difference is None:
+        return AGREES
+    if difference.kind in ("shape", "type"):
+        # A row for a column is the right answer misplaced, and no reason to look further.
+        turned, _ = replace(judge, either_way=True).values(case, outcome.outputs)
+        return ANSWERS if turned else AGREES
+    return RIGHT_SHAPE + 0.4 / (1 + error)

@@ -1,0 +1,190 @@
+"""Makes a failing input small and plain. Many candidates go to Octave in each call."""
+
+import functools
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pyport.octave import Outcome
+from pyport.parity import dice, inputs
+from pyport.parity.compare import Difference
+from pyport.parity.inputs import Case, Draft
+
+ROUNDS = 16
+SECONDS = 10.0
+BATCH_ELEMENTS = 10**6
+PIECES = 16  # of one array, changed one at a time
+Move = Callable[[Draft], Draft]
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case
+    outcome: Outcome
+    difference: Difference
+
+    @property
+    def signature(self) -> tuple[str, int]:
+        return self.difference.kind, self.difference.output
+
+
+Test = Callable[[list[Case]], Sequence[Failure | None]]
+
+
+def shrink(failure: Failure, test: Test) -> list[Failure]:
+    """Ever smaller failures like this one. `test` says how each of some cases fails, if it does."""
+    steps = [failure]
+    deadline = time.monotonic() + SECONDS
+
+    def failing(drafts: list[Draft]) -> dict[int, Failure]:
+        current = steps[-1].case
+        drafts = drafts[: max(BATCH_ELEMENTS // max(current.elements, 1), 1)]
+        cases = {i: draft.finish(current.edge) for i, draft in enumerate(drafts)}
+        simpler = {i: c for i, c in cases.items() if c and complexity(c) < complexity(current)}
+        if not simpler or time.monotonic() > deadline:
+            return {}
+        found = zip(simpler, test(list(simpler.values())), strict=True)
+        return {i: each for i, each in found if each and _alike(failure, each)}
+
+    steps += _shrink_strategies(failure, test, deadline)
+    for moves_for in (_size_moves, _value_moves, _size_moves, _value_moves):
+        for _ in range(ROUNDS):
+            draft = Draft.of(steps[-1].case)
+            moves = list(moves_for(draft))
+            found = failing([move(draft) for move in moves])
+            if not found:
+                break
+            best = [*found.values()]
+            if moves_for is _value_moves and len(found) > 1:  # most of them also work together
+                together = [draft]
+                for i in reversed(found):  # the boldest move on each element comes last
+                    together.append(moves[i](together[-1]))
+                best += failing(together[:1:-1]).values()
+            steps.append(min(best, key=lambda each: complexity(each.case)))
+    return steps
+
+
+def _alike(first: Failure, other: Failure) -> bool:
+    """The same way of failing, and not so faint that it could be rounding."""
+    faint = other.difference.error < min(first.difference.error, 1) / 1000
+    return other.signature == first.signature and not faint
+
+
+def complexity(case: Case) -> tuple[int, int]:
+    count, digits = 0, 0
+    for value in case.form.split(case.args):
+        count += len(value) if isinstance(value, str) else np.size(value)
+        if isinstance(value, np.ndarray) and value.dtype.kind in "iufc":
+            sample = value.ravel()[:: max(value.size // 200, 1)].tolist()
+            digits += sum(len(repr(x)) * 2 + (x != 0) + (x not in (0, 1)) for x in sample)
+    return count, digits
+
+
+def _size_moves(draft: Draft) -> Iterator[Move]:
+    form, sizes = draft.form, draft.sizes
+    options = [
+        dict(zip(names, row, strict=True)) for names, rows in form.tables.items() for row in rows
+    ]
+    for name in form.ranges:
+        smaller = {1, 2, 3, sizes[name] // 2, sizes[name] - 1}
+        options += [{name: size} for size in sorted(smaller) if size < sizes[name]]
+    for rows, columns in ((1, 1), (2, 1), (2, 2), (3, 2), (3, 3)):
+        small = dict.fromkeys(form.rows, rows) | dict.fromkeys(form.columns, columns)
+        options.append({name: min(size, sizes[name]) for name, size in small.items()})
+    for option in {tuple(each.items()): each for each in options}.values():
+        new = {**sizes, **option}
+        if new != sizes and (form.allows(new) or not form.allows(sizes)):
+            yield from (functools.partial(_resized, new, share) for share in (0, 0.5, 1))
+
+
+def _resized(sizes: dict[str, int], share: float, draft: Draft) -> Draft:
+    """Keep the start, the middle or the end of each array."""
+    values = []
+    for spec, value in zip(draft.form.specs, draft.values, strict=True):
+        if spec.size:
+            value = inputs.size_value(spec, sizes)
+        elif spec.free:
+            for axis, size in enumerate(spec.shape_for(sizes)):
+                start = int(max(value.shape[axis] - size, 0) * share)
+                if size and not value.shape[axis]:
+                    return draft
+                value = value.take(np.arange(start, start + size), axis, mode="wrap")
+        elif isinstance(value, str) and not spec.choices and spec.strategy is None:
+            value = value[: int(np.prod(spec.shape_for(sizes)))]
+        values.append(value)
+    return replace(draft, sizes=sizes, values=values)
+
+
+def _leading(value: np.ndarray, digits: int) -> np.ndarray:
+    def rounded(x: Any) -> Any:
+        return (
+            complex(rounded(x.real), rounded(x.imag))
+            if isinstance(x, complex)
+            else float(f"{x:.{digits}g}")
+        )
+
+    return np.array([rounded(x) for x in value.tolist()])
+
+
+_SIMPLER: list[Callable[[np.ndarray], Any]] = [
+    lambda value: 0,
+    lambda value: 1,
+    lambda value: np.round(value) + 0.0,
+    lambda value: _leading(value, 1),
+    lambda value: np.round(value * 2) / 2 + 0.0,
+    lambda value: _leading(value, 2),
+    lambda value: _leading(value, 4),
+]
+
+
+def _value_moves(draft: Draft) -> Iterator[Move]:
+    free = [i for i, spec in enumerate(draft.form.specs) if spec.free and draft.values[i].size]
+    for i in free:
+        big = draft.values[i].size > 10**4
+        yield from (
+            functools.partial(_set, i, slice(None), way) for way in _SIMPLER[: 3 if big else None]
+        )
+    for i in free:
+        flat = draft.values[i].ravel()
+        busy = np.flatnonzero(flat != 0)
+        for piece in np.array_split(busy, min(len(busy), PIECES)) if len(busy) > 1 else []:
+            plain = all(len(repr(x)) <= 4 for x in flat[piece[:20]].tolist())
+            ways = _SIMPLER[: 3 if plain or len(piece) > 100 else 4]
+            yield from (functools.partial(_set, i, piece, way) for way in ways)
+
+
+def _set(i: int, places: Any, simpler: Callable[[np.ndarray], Any], draft: Draft) -> Draft:
+    value = draft.values[i]
+    flat = value.astype(np.result_type(value, float)).ravel()
+    flat[places] = simpler(flat[places])
+    return replace(
+        draft, values=[*draft.values[:i], flat.reshape(value.shape), *draft.values[i + 1 :]]
+    )
+
+
+def _shrink_strategies(failure: Failure, test: Test, deadline: float) -> list[Failure]:
+    """Only Hypothesis knows what is simpler for a strategy of the user's."""
+    steps = [failure]
+
+    def attempt(i: int, value: Any) -> Failure | None:
+        draft = Draft.of(steps[-1].case)
+        draft.values[i] = inputs.from_strategy(value)
+        draft.drawn = draft.drawn | {draft.form.specs[i].name: value}
+        case = draft.finish(failure.case.edge)
+        found = test([case])[0] if case else None
+        return found if found and _alike(failure, found) else None
+
+    for i, spec in enumerate(failure.case.form.specs):
+        if spec.strategy is not None:
+            known: dict[str, Failure | None] = {}
+
+            def fails(value: Any, i: int = i, known: Any = known) -> bool:
+                if repr(value) not in known:
+                    known[repr(value)] = attempt(i, value) if time.monotonic() < deadline else None
+                return known[repr(value)] is not None
+
+            steps += filter(None, (known[repr(v)] for v in dice.simplest(spec.strategy, fails)))
+    return steps[1:]

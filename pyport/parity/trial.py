@@ -1,0 +1,285 @@
+"""Checks one function against one reference, from the first probe to the verdict."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from pyport.errors import OctaveError
+from pyport.octave import Outcome, wire
+from pyport.octave.session import SKIPPED
+from pyport.parity import compare
+from pyport.parity.convention import STANDARD, Caller
+from pyport.parity.inputs import Case
+from pyport.parity.judge import (
+    NOT_FINITE,
+    Judge,
+    has_overflowed,
+    is_noise,
+    make_judge,
+    uninformative,
+)
+from pyport.parity.port.functions import Function
+from pyport.parity.reference import MAX_HANGS, PROBES, Reference
+from pyport.parity.result import DIFFERS, EDGE, ERROR, INCONCLUSIVE, MATCH, Result
+from pyport.parity.search import AGREES, Ranked, Search
+from pyport.parity.shrink import Failure
+
+SEVERAL = 6  # failures of one kind: enough to establish a cause
+FEWEST_INFERRED = 10
+NOISY = "rounding moves Octave's own answer as far"
+OTHER_DIALECT = "the port is not written for that many labels"
+UNLIKE_SCRIPT = "Octave's answer is unlike any that the script got"
+
+
+class Undecided(Exception):
+    """The check ends with no comparison to report. The arguments are the verdict and why."""
+
+
+@dataclass
+class Prepared:
+    """A reference whose probes show that it can be compared with at all."""
+
+    reference: Reference
+    probes: list[Case]
+    judge: Judge
+
+    def search(self, timeout: float, family: str | None = None) -> Search:
+        """`family` holds the port to one numbering; None leaves it free."""
+        dialects = [STANDARD, *self.reference.contract.dialects]
+        allowed = [each for each in dialects if family in (None, each.family)]
+        return Search(self.judge, self.probes, self.reference.signature.arguments, allowed, timeout)
+
+
+def prepare(reference: Reference) -> Prepared:
+    try:
+        cases, again = reference.probes()
+    except OctaveError as error:
+        raise Undecided(ERROR, f"Octave: {reference.signature.name} {error}") from None
+    for case in cases:
+        _require_answerable(case, reference)
+    if all(case.answer.error for case in cases):
+        first = next(case.answer for case in cases if case.answer is not SKIPPED)
+        raise Undecided(ERROR, f"Octave fails on every input: {first.error}")
+    probes = [case for case in cases if not uninformative(case)]
+    if not probes:
+        why = uninformative(next(case for case in cases if not case.answer.error))
+        raise Undecided(INCONCLUSIVE, f"no input was informative: {why}")
+    judge = make_judge(reference.contract, reference.outputs, probes)
+    itself = replace(judge, marks=[marks - {"0-based"} for marks in judge.marks])
+    for case, second in zip(cases, again, strict=True):
+        if case in probes and not second.error and itself.values(case, second.outputs)[0]:
+            raise Undecided(
+                INCONCLUSIVE,
+                "Octave's result changes between two identical calls, as it does with random "
+                "numbers, the clock or persistent state. Pass such things in as arguments",
+            )
+    return Prepared(reference, probes[:PROBES], judge)
+
+
+def _require_answerable(case: Case, reference: Reference) -> None:
+    # An edge, or a guess at what a script might pass, can lie outside the function's domain.
+    in_domain = not case.edge and (case.label or not reference.contract.inferred)
+    if in_domain and (case.answer.fatal or case.answer.lost):
+        raise Undecided(ERROR, f"Octave: {case.answer.error}")
+    for name, value in zip(reference.outputs, case.answer.outputs, strict=False):
+        if opaque := wire.opaque_in(value):
+            raise Undecided(
+                ERROR, f"Octave: {name} holds a {opaque.kind}, which cannot cross to Python"
+            )
+
+
+def settle(search: Search, function: Function, companions: Sequence[Function]) -> list[Caller]:
+    """Ways to call the port, the best first. There are several only if none agrees."""
+    names = search.judge.names
+    mains = _rank(search, function, range(len(names)))
+    callers = []
+    for main in mains[:1] + _distinct(mains)[1:3]:
+        parts = [main.convention]
+        missing = [i for i, place in enumerate(main.convention.outputs) if place is None]
+        usable = [each for each in companions if missing and not each.description.problem]
+        helpers = [ranked for each in usable for ranked in search.rank(each, missing)[:1]]
+        if helpers:
+            parts.append(max(helpers, key=lambda ranked: ranked.score).convention)
+        callers.append(Caller(tuple(parts), names, search.timeout))
+    return callers
+
+
+def _rank(search: Search, function: Function, wanted: Sequence[int]) -> list[Ranked]:
+    if function.description.problem:
+        raise Undecided(ERROR, f"Python: {function.name} {function.description.problem}")
+    ranked = search.rank(function, wanted)
+    if not ranked:
+        own = ", ".join(each.name for each in function.description.parameters or ())
+        raise Undecided(
+            ERROR,
+            f"Python: {function.name} takes ({own}), which cannot be filled from Octave's "
+            f"({', '.join(search.arguments)})",
+        )
+    if ranked[0].score < AGREES:
+        for outcome in ranked[0].results:
+            _require_running(function.name, outcome)
+    return ranked
+
+
+def _distinct(ranked: list[Ranked]) -> list[Ranked]:
+    return [
+        next(group) for _, group in itertools.groupby(ranked, lambda each: round(each.score, 9))
+    ]
+
+
+def _require_running(name: str, outcome: Outcome) -> None:
+    """A crash is a difference. A hang may be slow but right, and a prompt says nothing at all."""
+    if outcome.fatal or (outcome.lost and not outcome.error.startswith("crashed")):
+        raise Undecided(ERROR, f"Python: {name} {outcome.error}")
+
+
+@dataclass
+class Trial:
+    prepared: Prepared
+    caller: Caller
+    result: Result
+    passing: list[Case] = field(default_factory=list)
+    _inputs: int = 0  # how many generated cases were compared
+    _answers: set[bytes] = field(default_factory=set)
+    _kinds: set[tuple[bool, ...]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.reference = self.prepared.reference
+        self.judge = replace(self.prepared.judge, either_way=self.caller.main.either_way)
+
+    def run(self) -> list[list[Failure]]:
+        """Set the verdict, and return the failures behind it, a list for each finding."""
+        failures = [each for batch in self.reference.given() for each in self._examine(batch)]
+        real, wanted = self.result.examples, self.reference.wanted()
+        generated: list[Failure] = []
+        while len(generated) < 2 and not self._lost:
+            count = real + wanted - self.result.examples
+            tried = self.result.examples + self.result.uninformative.total()
+            # Ask for as many more as it has taken so far to get that many informative ones.
+            count = min(round(count * (tried + 1) / (self.result.examples + 1)), 2 * wanted)
+            if count <= 0 or not (batch := self.reference.ordinary(count)):
+                break
+            generated += self._examine(batch)
+        if generated or failures:
+            self.result.verdict = DIFFERS
+            return [_commonest(generated + failures)]
+        if why := self._too_little(wanted):
+            raise Undecided(INCONCLUSIVE, why)
+        findings = []
+        for batch in self.reference.edges():
+            for _, cases in itertools.groupby(batch, lambda case: case.edge):
+                if not self._lost and (found := self._examine(list(cases))):
+                    findings.append(_commonest(found))
+        self.result.verdict = EDGE if findings else MATCH
+        return findings
+
+    @property
+    def _lost(self) -> bool:
+        return sum(part.function.losses for part in self.caller.parts) >= MAX_HANGS + 1
+
+    def _too_little(self, wanted: int) -> str:
+        compared, skipped = self.result.examples, self.result.uninformative
+        if compared < wanted and not (self.reference.exhausted and compared > skipped.total()):
+            why = f": {skipped.most_common(1)[0][0]}" if skipped else ""
+            return f"only {compared} of the {wanted} examples wanted were informative{why}"
+        if not any(form.arguments for form in self.reference.contract.forms):
+            return ""
+        if self.reference.contract.inferred and self._inputs < min(FEWEST_INFERRED, wanted):
+            return (
+                f"it agrees, but the script's calls allow only {self._inputs} different input(s). "
+                "Run `pyport record` and widen the contract"
+            )
+        if len(self._answers) == 1 and compared >= FEWEST_INFERRED:
+            return "it agrees, but Octave gave the same answer for every input, which tests little"
+        return ""
+
+    def _examine(self, cases: list[Case]) -> list[Failure]:
+        """Count these cases, and return those that fail beyond doubt."""
+        for case in cases:
+            _require_answerable(case, self.reference)
+        reasons = [self._reason_to_skip(case) for case in cases]
+        self.result.uninformative.update(filter(None, reasons))
+        usable = [case for case, reason in zip(cases, reasons, strict=True) if not reason]
+        suspects = []
+        for case, outcome in zip(usable, self.caller.run(usable), strict=True):
+            if outcome is SKIPPED:
+                continue
+            if not case.edge:
+                _require_running(self.caller.main.function.name, outcome)
+            if case.label:
+                self.result.answers[case.label] = (case.answer.outputs, outcome.outputs)
+                self._kinds.add(_kinds(case))
+            difference, error = self.judge.difference(case, outcome)
+            if difference:
+                suspects.append(Failure(case, outcome, difference))
+            else:
+                self._count(case, error)
+                if len(self.passing) < SEVERAL and not case.label:
+                    self.passing.append(case)
+        failures: list[Failure] = []
+        while suspects and len(failures) < SEVERAL:
+            some = SEVERAL if failures or len(suspects) < 20 else 2 * SEVERAL
+            doubted, suspects = suspects[:some], suspects[some:]
+            for failure, excuse in zip(doubted, self.excuses(doubted), strict=True):
+                if excuse:
+                    self.result.uninformative[excuse] += 1
+                else:
+                    self._count(failure.case, failure.difference.error)
+                    failures.append(failure)
+        self.result.examples += len(suspects)  # compared, and no longer needed as evidence
+        return failures
+
+    def _count(self, case: Case, error: float) -> None:
+        self.result.examples += 1
+        self._inputs += not case.label
+        if np.isfinite(error):
+            self.result.largest_error = max(self.result.largest_error or 0.0, error)
+        if len(self._answers) < 2:
+            self._answers.add(wire.encode(case.answer.outputs).tobytes())
+
+    def _reason_to_skip(self, case: Case) -> str:
+        applies = self.caller.main.dialect.applies(*case.args)
+        return uninformative(case) if applies else OTHER_DIALECT
+
+    def excuses(self, failures: Sequence[Failure]) -> list[str]:
+        """For each mismatch, why it is not held against the port, if it is not."""
+        numeric = ("values", "not finite", "shape", "text")
+        self.reference.measure_noise([f.case for f in failures if f.difference.kind in numeric])
+        return [self._excuse(failure) for failure in failures]
+
+    def _excuse(self, failure: Failure) -> str:
+        case = failure.case
+        difference, _ = self.judge.difference(case, failure.outcome)  # noise may reorder them
+        assert difference
+        if difference.kind == "changed":
+            return ""
+        if has_overflowed(case) and (failure.outcome.error or difference.kind == "not finite"):
+            return NOT_FINITE
+        if self.reference.contract.inferred and self._kinds and _kinds(case) not in self._kinds:
+            return UNLIKE_SCRIPT
+        return NOISY if is_noise(case, difference) and not failure.outcome.changed else ""
+
+    def first_stage(self, cases: list[Case]) -> list[Failure | None]:
+        """How each answered case fails the fixed tolerance, if it does. Nothing is counted."""
+        usable = [case for case in cases if not self._reason_to_skip(case) and not self._lost]
+        found = {}
+        for case, outcome in zip(usable, self.caller.run(usable), strict=True):
+            difference, _ = self.judge.difference(case, outcome)
+            if difference and outcome is not SKIPPED:
+                found[case] = Failure(case, outcome, difference)
+        return [found.get(case) for case in cases]
+
+
+def _kinds(case: Case) -> tuple[bool, ...]:
+    """Whether each output is complex: a sign that a real input has left the domain."""
+    parts = (compare.numeric_parts(value) for value in case.answer.outputs)
+    return tuple(any(part.dtype.kind == "c" for part in each) for each in parts)
+
+
+def _commonest(failures: list[Failure]) -> list[Failure]:
+    """Those that fail in the most usual way."""
+    signatures = [failure.signature for failure in failures]
+    usual = max(signatures, key=signatures.count)
+    return [failure for failure in failures if failure.signature == usual][:SEVERAL]
