@@ -24,7 +24,10 @@ def is_ours(path: Path) -> bool:
 
 
 def require_free(path: Path) -> None:
-    if (path.exists() or path.is_symlink()) and not is_ours(path):
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, so a file cannot be written there.")
+    empty = path.is_file() and path.stat().st_size == 0  # as mktemp leaves one
+    if (path.exists() or path.is_symlink()) and not (empty or is_ours(path)):
         raise InputError(
             f"{path} was not written by pyport, or has been changed since. "
             "Move it away, or choose another place."
@@ -34,6 +37,7 @@ def require_free(path: Path) -> None:
 def write(path: Path, text: str) -> None:
     try:
         require_free(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(_sealed(text.encode(errors="replace")))
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
