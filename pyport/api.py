@@ -46,7 +46,7 @@ def check(
     it, the contract comes from a pyport.toml beside the port, from the calls of the `driver`
     script, or from the coursework. `frozen` names a file of answers to use in place of Octave.
     """
-    callables = list(function) if isinstance(function, list | tuple) else [function]
+    callables: list[Any] = list(function) if isinstance(function, list | tuple) else [function]
     options = Options(examples, seed, timeout, skip_edges)
     path = _octave_path(octave_file)
     name, home = path.stem, _home(callables[0])

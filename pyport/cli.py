@@ -86,6 +86,10 @@ def check(
         views.print_report(
             Console(highlight=False, width=None if sys.stdout.isatty() else 100), report
         )
+    if html:
+        from pyport.parity import page
+
+        page.write_report(report, html)
     raise typer.Exit(report.status)
 
 

@@ -32,7 +32,7 @@ def check(
 ) -> Report:
     if driver and not octave_path:
         octave_path = driver.parent
-    figures = course.Figures(data, train=not (python or octave_path))
+    figures = course.Figures(data)
     knowledge = course.knowledge(figures.calls)
     home = _home(python or octave_path)
     contracts = contract_file.read(home / contract_file.NAME) if home else {}

@@ -1,7 +1,5 @@
 """The course's functions written wrongly on purpose. A port that behaves like one has its fault."""
 
-from typing import Any
-
 import numpy as np
 
 from pyport.causes import fits
@@ -12,22 +10,21 @@ Array = np.ndarray
 DESCENT = "gradientDescent gradientDescentMulti"
 
 
-def descent(
-    X: Array, y: Array, theta: Array, alpha: Array, steps: Any, at_once: bool = True
-) -> Array:
-    theta = theta.copy()
-    for _ in range(int(steps.item())):
+def descent(*args: Array, at_once: bool = True, skipped: int = 0) -> Array:
+    X, y, theta, alpha, steps = (arg.copy() for arg in args)
+    for _ in range(int(steps.item()) - skipped):
         for rows in [slice(None)] if at_once else [slice(j, j + 1) for j in range(len(theta))]:
             theta[rows] -= alpha / len(y) * X[:, rows].T @ (X @ theta - y)
     return theta
 
 
 def two_parameters_only(evidence: Evidence) -> bool:
-    widths = [
+    if not evidence.function.startswith(("gradientDescent", "computeCost")):
+        return False
+    failing, passing = (
         [case.args[0].shape[1] for case in cases] for cases in (evidence.cases, evidence.passing)
-    ]
-    linear = evidence.function.startswith(("gradientDescent", "computeCost"))
-    return linear and len(widths[0]) > 2 and 2 not in widths[0] and set(widths[1]) == {2}
+    )
+    return len(failing) > 2 and 2 not in failing and set(passing) == {2}
 
 
 def penalty_changed(samples: list[Sample], bias: float, weights: float) -> bool:

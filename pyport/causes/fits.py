@@ -1,14 +1,14 @@
-"""Judges one-vs-all fits. Weights depend on where an optimiser stops; cost and predictions do not."""
+"""Judges one-vs-all fits. Weights depend on where an optimiser stops, and the cost barely does."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-# SciPy's optimisers at their defaults, and 50 steps of conjugate gradients, come far closer than
-# this on the generated problems. A penalised bias misses by far more.
-COST_TOLERANCE = 1e-5
-CLEAR_LEAD = 0.25  # more than two fits so close in cost can differ in any score
+# On the generated problems SciPy's optimisers miss the best cost by up to 2e-5 of it with the
+# options that ports use, and a penalised bias misses it by a median 3e-3.
+COST_TOLERANCE = 1e-4
+CLEAR_LEAD = 0.5  # between the best two scores; fits so close in cost differ by less
 
 
 def _problem(args: Sequence[Any]) -> tuple[np.ndarray, np.ndarray, float]:

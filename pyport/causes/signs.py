@@ -233,7 +233,7 @@ def reduced_again(samples: list[Sample]) -> bool:
 
 
 def needs_floats(evidence: Evidence) -> bool:
-    """The port agrees if its integer arguments are floats, and its result is rounded and clipped."""
+    """The port agrees if it gets floats for integers, and its result is rounded and clipped."""
 
     def run(cases: list[Case]) -> list[Outcome]:
         wide = [replace(case, args=tuple(map(widened, case.args))) for case in cases]

@@ -8,6 +8,7 @@ after a change to its code (`cured_by`) or to its input (`cured_when`). `{}` tak
 from pyport.causes import coursework, signs
 from pyport.causes.coursework import DESCENT, descent
 from pyport.parity.explain import (
+    RAISES,
     Cause,
     behaves_like,
     cured_by,
@@ -108,7 +109,7 @@ CAUSES = [
         "one-step-short",
         "The loop runs one iteration too few, as range(1, num_iters) does.",
         "Use range(num_iters): Octave's 1:n includes n.",
-        [behaves_like(DESCENT, lambda *args: descent(*args[:4], args[4] - 1))],
+        [behaves_like(DESCENT, lambda *args: descent(*args, skipped=1))],
     ),
     Cause(
         "history-before-step",
@@ -406,5 +407,11 @@ CAUSES = [
         "{} has the same values in another order.",
         'Sort as Octave does or, if the order is free, mark the output "up to order".',
         [pattern(signs.reordered)],
+    ),
+    Cause(
+        RAISES,
+        "{}, where Octave answers.",
+        "Paste the Python lines to see the traceback.",
+        [when(lambda e: e.failures[0].outcome.error and e.failures[0].difference.text)],
     ),
 ]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyport.causes import fits
-from pyport.parity.contract import Contract, Dialect, read_contract
+from pyport.parity.contract import STANDARD, Contract, Dialect, read_contract
 from pyport.parity.dice import Dice
 from pyport.parity.inputs import Draft, Edge
 from pyport.parity.knowledge import Names
@@ -18,7 +18,7 @@ _SPELLINGS = {
     "all_theta": r"(my|all)?(theta|params?|w|weights)(s|all)?",
     "alpha": r"(my)?alpha|(learning)?rate|lr|eta|step",
     "num_iters": r"(num|n|no|max)?(of)?(iter|iteration|epoch|step)s?(num)?",
-    "lambda": r"(my|reg)?(l|lam|lamb|lambda|lambd|lamda|lmbda|lmd|lbd|lmb|lmda)(val|reg|t)?|reg(param)?|learningrate",
+    "lambda": r"(my|reg)?l(a?m?b?d?a?)(val|reg|t)?|reg(param)?|learningrate",
     "num_labels": r"(num|n|no)(of)?(label|class)(s|es)?|k",
 }
 _SCALES = ["large scale", "tiny scale"]
@@ -47,7 +47,8 @@ def _between_cut_offs(draft: Draft, dice: Dice) -> None:
 
 
 def _failed_classifier(draft: Draft, dice: Dice) -> None:
-    draft.values[0][dice.between(0, len(draft.values[0]) - 1), 0] = np.nan
+    rows = np.arange(len(draft.values[0]))[:, None]
+    draft.values[0] = np.where(rows == dice.between(0, len(rows) - 1), np.nan, draft.values[0])
 
 
 _UNEQUAL_SCALES = Edge(
@@ -61,8 +62,25 @@ _NAN_WEIGHTS = Edge(
     "NaN weights", "a classifier whose training diverged holds NaN", values=_failed_classifier
 )
 
+
+def _with_and_without_ones(place: int, *dialects: Dialect) -> tuple[Dialect, ...]:
+    """Some notebooks give X its column of ones once, at the top, for every function."""
+
+    def given_ones(dialect: Dialect) -> Dialect:
+        def arguments(*args: Any) -> tuple[Any, ...]:
+            own = list(dialect.arguments(*args))
+            own[place] = np.insert(own[place], 0, 1, axis=1)
+            return tuple(own)
+
+        name = ", ".join(filter(None, [dialect.name, "X with its column of ones"]))
+        return replace(dialect, name=name, arguments=arguments, habit="ones")
+
+    return (*dialects, *map(given_ones, (STANDARD, *dialects)))
+
+
 _FROM_ZERO, _TEN_FIRST = "labels 0..K-1", "row 0 for label 10, so checked with ten labels only"
-_TRAINERS = (
+_TRAINERS = _with_and_without_ones(
+    0,
     Dialect(_FROM_ZERO, "zero", arguments=lambda X, y, *rest: (X, y - 1, *rest)),
     Dialect(
         _TEN_FIRST,
@@ -71,7 +89,8 @@ _TRAINERS = (
         applies=lambda X, y, num_labels, penalty: num_labels.item() == 10,
     ),
 )
-_PREDICTORS = (
+_PREDICTORS = _with_and_without_ones(
+    1,
     Dialect(f"{_FROM_ZERO}, as its trainer has them", "zero", first_output=lambda p: p + 1),
     Dialect(
         _TEN_FIRST,

@@ -37,11 +37,10 @@ def _first(value: np.ndarray, *rest: Any) -> np.ndarray:
 
 
 class Figures:
-    def __init__(self, folder: Path | None, train: bool) -> None:
-        """`train` adds oneVsAll on all the digits, which only an exact optimiser can match."""
+    def __init__(self, folder: Path | None) -> None:
         if folder and not folder.is_dir():
             dataset("ex1data1", folder)  # which says what is wrong with it
-        self._folder, self._train = folder, train
+        self._folder = folder
         self._data: dict[str, Dataset] = {}
         self._steps: dict[str, list[Step]] = {}
 
@@ -59,7 +58,7 @@ class Figures:
             "gradientDescentMulti": self._house_descent,
             "normalEqn": self._normal_equations,
             "lrCostFunction": self._regularised_cost,
-            "oneVsAll": self._training if self._train else list,
+            "predictOneVsAll": self._prediction,
         }
         self._steps[name] = makers.get(name, list)()
         return [
@@ -140,16 +139,12 @@ class Figures:
         }
         return [Step("the test case of ex3", args, figures)]
 
-    def _training(self) -> list[Step]:
+    def _prediction(self) -> list[Step]:
+        # Where an optimiser stops changes the accuracy, so both sides are given the same weights.
         digits = self._read("ex3data1")
-
-        def accuracy(all_theta: np.ndarray) -> float:
-            return 100 * pyport.accuracy(
-                pyport.predictOneVsAll(all_theta.reshape(10, -1), digits.X), digits.y
-            )
-
-        args = (digits.X, _column(digits.y), 10, 0.1)
-        return [Step("the digits", args, {"training accuracy, %": accuracy})]
+        all_theta = pyport.oneVsAll(digits.X, digits.y, 10, 0.1)
+        figures: dict[str, Show] = {"digits read right, %": lambda p: 100 * (p == digits.y).mean()}
+        return [Step("the digits", (all_theta, digits.X), figures)]
 
 
 def _text(show: Show, outputs: Sequence[Any]) -> str:

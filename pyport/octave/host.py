@@ -4,17 +4,20 @@ Importing oct2py starts an Octave, changes the environment, swallows Ctrl-C and 
 ./octave-workspace at exit. In a worker with a scratch folder none of that reaches the user.
 """
 
+import sys
 from pathlib import Path
 from typing import Any
-
-import oct2py
 
 from pyport import worker
 from pyport.octave import headless
 
+sys.modules["pandas"] = None  # type: ignore[assignment]  # optional for oct2py, and slow to load
+
+import oct2py  # noqa: E402
+
 
 def _prepare() -> None:
-    oct2py.octave.restart = worker.die  # type: ignore[method-assign]  # the parent restarts us
+    oct2py.octave.restart = worker.die  # the parent restarts us
     headless.write_stubs(Path("../stubs"))
     # Through the environment, because oct2py cuts short any string that is not ASCII.
     oct2py.octave.eval("addpath(getenv('PYPORT_M')); pyport_prepare('../stubs');")

@@ -26,6 +26,7 @@ class Outcome:
     fatal: bool = False  # the error is not about this input: a prompt, a syntax error
     lost: bool = False  # the call hung or crashed, and took its worker with it
     singular: bool = False  # Octave warned of a singular matrix
+    line: int = 0  # how far the function got before it raised
     changed: tuple[int, ...] = ()  # the places of the arguments that the call modified
 
 

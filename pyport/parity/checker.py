@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 
 from pyport.parity import pairing
 from pyport.parity.convention import Caller
+from pyport.parity.explain import RAISES
 from pyport.parity.findings import Diagnosis
+from pyport.parity.infer import in_words
+from pyport.parity.judge import changed_names
 from pyport.parity.knowledge import Knowledge
 from pyport.parity.pairing import Pair
 from pyport.parity.port.functions import Function
 from pyport.parity.reference import Options, Reference
-from pyport.parity.result import DIFFERS, ERROR, MATCH, Report, Result
+from pyport.parity.result import DIFFERS, ERROR, Report, Result
 from pyport.parity.shelf import LiveShelf, Shelf, Unchecked
 from pyport.parity.shrink import Failure
 from pyport.parity.trial import Prepared, Trial, Undecided, prepare, settle
@@ -120,18 +123,21 @@ class Checker:
             known = {finding.cause_key for finding in result.findings} - {""}
             result.findings += filter(None, [diagnosis.finding(trial, failures, known)])
         # No convention agreed. One under which the fault has a name is the more plausible.
-        for caller in others if result.verdict == DIFFERS and not result.cause else []:
+        vague = {"", RAISES}
+        unexplained = result.verdict == DIFFERS and result.findings[0].cause_key in vague
+        for caller in others if unexplained else []:
             other = Trial(trial.prepared, caller, result)
             cases = [failure.case for failure in failed[0]]
             again = [each for each in other.first_stage(cases) if each]
-            if len(again) == len(cases) and (finding := diagnosis.finding(other, again, {""})):
+            if len(again) == len(cases) and (finding := diagnosis.finding(other, again, vague)):
                 result.findings = [finding]
                 _describe_call(other)
                 break
-        if result.verdict == MATCH and diagnosis.both_wrong(trial):
-            result.notes.append(
-                "The two sides agree with each other, but both differ from pyport's reference."
-            )
+        result.notes += diagnosis.doubts(trial)
+        first = failed[0][0] if result.verdict == DIFFERS else None
+        if first and first.outcome.changed and first.difference.kind != "changed":
+            names = changed_names(first.case, first.outcome)
+            result.notes.append(f"Python also changes its argument {names}.")
 
 
 def _describe_python(result: Result, functions: Sequence[Function]) -> None:
@@ -162,13 +168,5 @@ def _describe_call(trial: Trial) -> None:
 
 def _inputs_note(reference: Reference) -> list[str]:
     """What a verdict from a script's calls does and does not cover."""
-    if not reference.contract.inferred:
-        return []
-    tables = reference.contract.source
-    forms = [
-        "; ".join(f"{name}: {text}" for name, text in table["arguments"].items())
-        + "".join(f"; {name} = {value}" for name, value in table.get("sizes", {}).items())
-        for table in tables[:2]
-    ]
-    more = f" or {len(tables) - 2} other forms" * (len(tables) > 2)
-    return [f"Inputs like the script's: {' or '.join(f'({form})' for form in forms)}{more}"]
+    contract = reference.contract
+    return [f"Inputs like the script's: {in_words(contract)}"] if contract.inferred else []

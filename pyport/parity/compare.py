@@ -44,13 +44,15 @@ def line_up(path: str, expected: Any, actual: Any, either_way: bool = False) -> 
         if not isinstance(actual, dict):
             raise Mismatch("type", f"{path} is a struct in Octave and {describe(actual)} in Python")
         if set(expected) != set(actual):
-            raise Mismatch("shape", f"{path} has fields {[*expected]} in Octave, {[*actual]} here")
+            raise Mismatch(
+                "shape", f"{path} has fields {[*expected]} in Octave and {[*actual]} in Python"
+            )
         for name in expected:
             yield from line_up(f"{path}.{name}", expected[name], actual[name], either_way)
     elif isinstance(expected, str) or expected.dtype.kind == "S":
         if as_text(expected) != as_text(actual):
             raise Mismatch(
-                "text", f"{path} is {as_text(expected)!r} in Octave, {actual!r:.200} here"
+                "text", f"{path} is {as_text(expected)!r} in Octave and {actual!r:.200} in Python"
             )
     elif expected.dtype == object:
         items = _items(path, expected, actual)
@@ -69,7 +71,7 @@ def as_text(value: Any) -> Any:
 def _items(path: str, cell: np.ndarray, actual: Any) -> list[Any]:
     if isinstance(actual, np.ndarray) and actual.dtype == object:
         items = list(actual.ravel("F"))
-    elif isinstance(actual, list | tuple | np.ndarray) and getattr(actual, "ndim", 1):
+    elif isinstance(actual, list | tuple) or (isinstance(actual, np.ndarray) and actual.ndim):
         items = list(actual)
         rows = all(isinstance(row, list | tuple) and len(row) == cell.shape[1] for row in items)
         if min(cell.shape) > 1 and rows:
@@ -164,7 +166,8 @@ def compare_numbers(
         return None, largest / (scale or 1)
     worst = np.unravel_index(np.argmax(np.where(wrong, gap, 0)), gap.shape)
     where = path if gap.size == 1 else f"{path}({_subscript(worst, gap.shape)})"
-    text = f"{where} is {expected[worst].item():.12g} in Octave and {actual[worst].item():.12g} in Python"
+    shown = (side[worst].item() for side in (expected, actual))
+    text = "{} is {:.12g} in Octave and {:.12g} in Python".format(where, *shown)
     if gap.size > 1:
         places = [_subscript(place, gap.shape) for place in np.argwhere(wrong)[:7]]
         listed = ", ".join(f"({place})" for place in places[:6]) + ", ..." * (len(places) > 6)

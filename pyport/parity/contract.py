@@ -80,6 +80,10 @@ class Dialect:
     arguments: Callable[..., tuple[Any, ...]] = lambda *args: args  # Octave's to the port's
     first_output: Callable[[np.ndarray], np.ndarray] = lambda value: value  # and back
     applies: Callable[..., bool] = lambda *args: True
+    habit: str = ""  # it is tried only on a port whose top level shows this habit
+
+
+STANDARD = Dialect("", "")
 
 
 @dataclass(frozen=True, eq=False)

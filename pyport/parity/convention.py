@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport.octave import Outcome
 from pyport.parity import compare
-from pyport.parity.contract import Dialect, Form, Node, leaves, parts_of
+from pyport.parity.contract import STANDARD, Dialect, Form, Node, leaves, parts_of
 from pyport.parity.edges import takes_type
 from pyport.parity.inputs import Case
 from pyport.parity.judge import Absent
@@ -18,7 +18,6 @@ from pyport.parity.port.rewrite import Rewrite
 from pyport.parity.spec import Spec
 
 FLAT, NATIVE, TURNED = "flat", "native", "turned"
-STANDARD = Dialect("", "")
 
 
 @dataclass(frozen=True)

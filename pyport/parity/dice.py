@@ -71,7 +71,7 @@ def simplest(strategy: st.SearchStrategy[T], fails: Callable[[T], bool]) -> list
 
 @functools.lru_cache(maxsize=8)
 def _uniforms(seed: str) -> np.ndarray:
-    blobs = examples(st.binary(min_size=_BYTES, max_size=_BYTES), 16, seed)
+    blobs = examples(st.binary(min_size=_BYTES, max_size=_BYTES), 7, seed)
     # Hypothesis also tries all zeros, and repeats itself. Edges are made on purpose instead.
     varied = b"".join(blob for blob in dict.fromkeys(blobs) if len(set(blob[-500:])) > 100)
     return (np.frombuffer(varied, "<u4") + 0.5) / 2**32

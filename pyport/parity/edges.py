@@ -30,7 +30,7 @@ def _reals(draft: Draft) -> Iterator[tuple[int, Spec, np.ndarray]]:
             yield i, spec, value
 
 
-def _on_grid(draft: Draft, step: float) -> None:
+def _on_grid(draft: Draft, step: float, offset: float = 0) -> None:
     """Round to multiples of `step`, or of a finer power of two where a range is too narrow."""
     for i, spec, value in _reals(draft):
         low, high = spec.range_for(draft.sizes)
@@ -40,7 +40,7 @@ def _on_grid(draft: Draft, step: float) -> None:
         rounded = np.round(value / fine)
         if spec.bounds or "positive" in spec.words:
             rounded = np.clip(rounded, np.ceil(low / fine), np.floor(high / fine))
-        draft.values[i] = rounded * fine + 0.0
+        draft.values[i] = (rounded + offset) * fine + 0.0
 
 
 def _each(change: Change, grid: float = 0) -> Callable[[Draft, Dice], None]:
@@ -91,13 +91,13 @@ def _halves(draft: Draft, dice: Dice) -> None:
 
 
 def _ties(draft: Draft, dice: Dice) -> None:
-    _on_grid(draft, 1 / 64)
+    _on_grid(draft, 1 / 32, offset=0.5)  # exact, and yet never a half
     reals = list(_reals(draft))
     for i, spec, value in reals:
         if spec.layout == "scalar":  # a threshold that one of the data meets exactly
             others = [other for j, _, other in reals if j != i]
             if others and dice.between(0, 1):
-                draft.values[i] = np.full((1, 1), dice.choice(dice.choice(others).ravel()))
+                draft.values[i] = np.full((1, 1), dice.choice(list(dice.choice(others).flat)))
         elif "distinct" not in spec.words:
             draft.values[i] = _repeat_some(value, spec.layout == "vector", dice)
 

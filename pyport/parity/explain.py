@@ -19,6 +19,7 @@ from pyport.parity.reference import MAX_HANGS
 from pyport.parity.shrink import Failure
 
 SECONDS = 15.0
+RAISES = "raises"  # the key of the last resort, which says what happened but not why
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,7 @@ def _holds(test: Callable[..., Any], *args: Any) -> Any:
     """A guess that does not even fit the shapes is simply wrong."""
     try:
         return test(*args)
-    except (ValueError, IndexError, TypeError, Mismatch, np.linalg.LinAlgError):
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, Mismatch):
         return None
 
 
@@ -238,8 +239,6 @@ def when(test: Callable[[Evidence], Any]) -> Test:
     return run
 
 
-def on_edge(names: str, test: Test | None = None) -> Test:
+def on_edge(name: str, test: Test = lambda evidence: Proof()) -> Test:
     """Ordinary inputs agree by now, so an edge that changes one thing points at that thing."""
-    return lambda evidence: (
-        (test(evidence) if test else Proof()) if evidence.edge in names.split(", ") else None
-    )
+    return lambda each: test(each) if each.edge == name and len(each.failures) > 1 else None

@@ -1,12 +1,12 @@
 """Turns failures into what the user reads: the smallest input, the cause and the fix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pyport.parity import literals
 from pyport.parity.explain import Cause, Evidence, explain
 from pyport.parity.inputs import Case
-from pyport.parity.judge import is_noise, uninformative
+from pyport.parity.judge import uninformative
 from pyport.parity.original import Original
 from pyport.parity.reference import Live
 from pyport.parity.result import Finding
@@ -14,8 +14,8 @@ from pyport.parity.shrink import Failure, complexity, shrink
 from pyport.parity.trial import Trial
 
 CULPRIT = (
-    "Your Octave is the likely culprit: it disagrees with pyport's reference, and the Python agrees "
-    "with that."
+    "Your Octave is the likely culprit: it disagrees with pyport's reference, and the Python "
+    "agrees with that."
 )
 
 
@@ -44,14 +44,20 @@ class Diagnosis:
         answers = self.trusted.run([case.args for case in cases], count, trial.caller.timeout)
         return [replace(case, answer=answer) for case, answer in zip(cases, answers, strict=True)]
 
-    def both_wrong(self, trial: Trial) -> bool:
-        """Whether two sides that agree both disagree with the trusted version."""
-        cases = self.second_opinion(trial, trial.passing) if self.trusted and trial.passing else []
-        for case, own in zip(cases, trial.passing, strict=False):
-            difference = not uninformative(case) and trial.judge.values(case, own.answer.outputs)[0]
-            if difference and difference.error > 1e-6 and not is_noise(case, difference):
-                return True
-        return False
+    def doubts(self, trial: Trial) -> Iterator[str]:
+        """What the trusted version shows about the user's Octave that the verdict does not."""
+        if not self.trusted or not (own := trial.passing + trial.unanswered):
+            return
+        pairs = zip(own, self.second_opinion(trial, own), strict=True)
+        answered = [(case, other) for case, other in pairs if not uninformative(other)]
+        agreed = [(case, other) for case, other in answered if case in trial.passing]
+        differences = (trial.judge.values(other, case.answer.outputs)[0] for case, other in agreed)
+        if trial.result and any(each and each.error > 1e-6 for each in differences):
+            yield "The two sides agree with each other, but both differ from pyport's reference."
+        for case in [case for case, _ in answered if case in trial.unanswered][:1]:
+            inputs = f"inputs with {case.edge.name}" if case.edge else "ordinary inputs"
+            why = case.answer.error or uninformative(case)
+            yield f"Your Octave fails on some {inputs} that pyport's reference answers: {why}"
 
     def finding(self, trial: Trial, failures: list[Failure], known: set[str]) -> Finding | None:
         """None if its key is one of the `known`: a cause already reported, or "" for no cause."""

@@ -126,7 +126,7 @@ def _describe(stage: str, case: Case, contract: Contract) -> dict[str, Any]:
         "sizes": dict(case.sizes),
         "edge": case.edge and case.edge.name,
         "label": case.label,
-        "noise": case.noise and [repr(float(each)) for each in case.noise],
+        "noise": [repr(float(each)) for each in case.noise or ()],
         **answer,
     }
     return {key: value for key, value in described.items() if value}

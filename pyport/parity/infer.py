@@ -57,10 +57,33 @@ def infer(signature: Signature, calls: Sequence[tuple[Any, ...]]) -> Contract:
     )
 
 
+def in_words(contract: Contract) -> str:
+    def described(name: str, written: Any) -> Iterator[str]:
+        if isinstance(written, dict):
+            for key, part in written.items():
+                if " " not in key:
+                    yield from described(f"{name}.{key}", part)
+                else:
+                    for i, item in enumerate(part, 1):
+                        yield from described(f"{name}{{{i}}}", item)
+        elif not isinstance(written, str):
+            yield f"{name} = {written}"
+        elif written != f"= {name}":
+            yield f"{name} {written}" if written.startswith("=") else f"{name}: {written}"
+
+    forms = [
+        [text for name, written in table["arguments"].items() for text in described(name, written)]
+        + [f"{name} = {value}" for name, value in table.get("sizes", {}).items()]
+        for table in contract.source
+    ]
+    more = [f"{len(forms) - 2} other forms"] * (len(forms) > 2)
+    return " or ".join([*(f"({'; '.join(form)})" for form in forms[:2]), *more])
+
+
 def _parts(value: Any) -> list[Any] | None:
     if isinstance(value, dict):
         return list(value.values())
-    return list(value.ravel("F")) if getattr(value, "dtype", None) == object else None
+    return list(value.ravel("F")) if np.asarray(value).dtype.kind == "O" else None
 
 
 def _is_short(value: Any) -> bool:
@@ -101,7 +124,7 @@ def _form(
         """What to write for an argument, once every leaf has its clauses."""
         first = values[0]
         if _parts(first) is not None:
-            columns = [list(column) for column in zip(*map(_parts, values), strict=True)]  # type: ignore[arg-type]
+            columns = [list(column) for column in zip(*map(_parts, values), strict=True)]
         elif _is_kept(first, keep_short):
             return lambda: _literal(first, only_text)
         elif _has_unlike_columns(values):
@@ -164,7 +187,7 @@ def _numbers(values: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _whole(values: Sequence[np.ndarray]) -> bool:
-    """Zeros alone are a starting point, such as theta = zeros(n, 1), and say nothing of the kind."""
+    """Zeros alone are a starting point, as in theta = zeros(n, 1), and so count as real."""
     if values[0].size == 1:
         return all(np.isfinite(value).all() for value in values) and is_whole(*values)
     return is_whole(*values) and any(value.any() for value in values)
@@ -246,7 +269,7 @@ def _whole_clauses(
 
 
 def _real_range(low: float, high: float) -> tuple[float, float]:
-    """The span that was seen, in round numbers. One value gets room that crosses neither 0 nor 1."""
+    """The span seen, in round numbers. One value gets room that crosses neither 0 nor 1."""
     if low == high == 0:
         return 0, 0.1
     if high - low < 1e-9 * abs(high):
@@ -264,10 +287,11 @@ def _outward(value: float, span: float, direction: Callable[[float], int]) -> fl
 
 
 def _traits(values: list[np.ndarray], needs: str) -> Iterator[str]:
+    values = list({value.tobytes(): value for value in values}.values())  # a repeat is no evidence
     first = values[0]
     vector = 1 in first.shape
     fitting = {
-        "vector": vector and sum(value.size - 1 for value in values) >= 2,
+        "vector": vector and max(value.size for value in values) > 2,
         "matrix": not vector,
         "square": not vector and all(value.shape[0] == value.shape[1] for value in values),
     }
@@ -276,7 +300,7 @@ def _traits(values: list[np.ndarray], needs: str) -> Iterator[str]:
         return
     whole = is_whole(*values)
     values = [value + 0.0 for value in values]
-    found = []
+    found: list[str] = []
     for name, trait in traits.TRAITS.items():
         arithmetic = name in ("evenly spaced", "unit length", "orthonormal") or "sum" in name
         if trait.needs != needs or name == "nonzero" or (whole and arithmetic):

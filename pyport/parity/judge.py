@@ -33,7 +33,7 @@ class Judge:
             return Difference(outcome.error.split(":")[0], f"Python {outcome.error}"), np.inf
         difference, error = self.values(case, outcome.outputs)
         if outcome.changed and not difference:
-            names = " and ".join([*case.form.arguments][i] for i in outcome.changed)
+            names = changed_names(case, outcome)
             return Difference("changed", f"Python changes its argument {names}"), error
         return difference, error
 
@@ -73,6 +73,10 @@ class Judge:
         if "0-based" in self.marks[i]:
             return [(path, wanted, got + 1.0) for path, wanted, got in pairs]
         return pairs
+
+
+def changed_names(case: Case, outcome: Outcome) -> str:
+    return " and ".join([*case.form.arguments][i] for i in outcome.changed)
 
 
 def make_judge(contract: Contract, names: tuple[str, ...], probes: Sequence[Case]) -> Judge:

@@ -58,7 +58,8 @@ def _grid(
     if value.size > MAX_INPUT_ELEMENTS:
         return f"{brackets[0]}{gap.join(map(show, value.flat[:6]))} ... ({shape}){brackets[1]}"
     if value.ndim > 2:
-        return f"reshape({_grid(value.reshape(1, -1, order='F'), show, gap, brackets, blank)}, {shape})"
+        row = _grid(value.reshape(1, -1, order="F"), show, gap, brackets, blank)
+        return f"reshape({row}, {shape})"
     return brackets[0] + "; ".join(gap.join(map(show, row)) for row in value) + brackets[1]
 
 
@@ -111,7 +112,8 @@ def octave_lines(name: str, outputs: Sequence[str], case: Case) -> str:
 
 
 def python_lines(caller: Caller, case: Case) -> str:
-    lines, assigned = [], {}
+    lines: list[str] = []
+    assigned: dict[str, str] = {}
     for part in caller.parts:
         values, call = part.arguments(case), part.call(case)
         # A parameter may share its name with the function, or with NumPy.

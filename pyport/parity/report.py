@@ -4,10 +4,10 @@ import dataclasses
 import io
 import json
 import math
+import textwrap
 from collections.abc import Iterator
 
 from rich.console import Console, Group, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -61,13 +61,14 @@ def leftovers(report: Report) -> Iterator[tuple[str, str]]:
         yield "Unchecked", f"{name}: {why}"
 
 
-def _fields(rows: list[tuple[str, str]]) -> Table:
-    table = Table.grid(padding=(0, 1))
-    table.add_column(style="bold", no_wrap=True)
-    table.add_column(overflow="fold")
+def _print_fields(console: Console, rows: list[tuple[str, str]], indent: int = 2) -> None:
+    """Lines are wrapped only for a terminal, so that a log can be searched."""
     for label, text in rows:
-        table.add_row(Text(f"{label}:"), _text(text))
-    return table
+        margin = " " * indent + f"{label}: "
+        width = max(console.width - len(margin), 30) if console.is_terminal else 10**9
+        lines = [part for line in text.splitlines() for part in textwrap.wrap(line, width)]
+        body = _text(("\n" + " " * len(margin)).join(lines))
+        console.print(Text.assemble((margin, "bold"), body), soft_wrap=True)
 
 
 def _text(text: str, style: str = "") -> Text:
@@ -79,7 +80,8 @@ def _print_finding(console: Console, finding: Finding) -> None:
     rows = [("Edge", f"{finding.edge} ({finding.why})")] if finding.edge else []
     rows += [("Difference", finding.difference), ("Cause", finding.cause or UNKNOWN)]
     rows += [("Fix", finding.fix)] if finding.fix else []
-    console.print(Padding(_fields(rows), (1, 0, 0, 2), expand=False))
+    console.print()
+    _print_fields(console, rows)
     sides = (
         ("Octave", "%", finding.octave_code, finding.octave_result),
         ("Python", "#", finding.python_code, finding.python_result),
@@ -96,8 +98,7 @@ def _print_result(console: Console, result: Result) -> None:
     heading = _text(f"{result.function}: ", "bold") + Text(result.verdict, STYLES[result.verdict])
     console.print(heading + Text(f" ({result.examples} examples, seed {result.seed})"))
     rows = [("Why", result.message)] * bool(result.message) + [*facts(result)]
-    if rows:
-        console.print(Padding(_fields(rows), (0, 0, 0, 2), expand=False))
+    _print_fields(console, rows)
     for finding in result.findings:
         _print_finding(console, finding)
 
@@ -128,10 +129,9 @@ def print_report(console: Console, report: Report) -> None:
         blocks.append(table := _table("course figure", "Octave", "Python"))
         for figure in report.figures:
             table.add_row(*map(_text, dataclasses.astuple(figure)))
-    if rows := [*leftovers(report)]:
-        blocks.append(_fields(rows))
     for block in blocks:
         console.print(Group(block, ""))
+    _print_fields(console, [*leftovers(report)], indent=0)
     for note in report.notes:
         console.print(_text(note), soft_wrap=True)
     console.print(Text(summary(report), "bold"))
@@ -148,8 +148,8 @@ def plain_text(result: Result) -> str:
 def as_json(report: Report) -> str:
     def described(result: Result) -> dict[str, object]:
         error = result.largest_error
-        plain = ("function", "verdict", "examples", "cause", "fix", "python", "convention")
-        plain += ("not_compared", "uninformative", "message", "notes", "seed")
+        plain = ["function", "verdict", "examples", "cause", "fix", "python", "convention"]
+        plain += ["not_compared", "uninformative", "message", "notes", "seed"]
         return {name: getattr(result, name) for name in plain} | {
             "largest_error": error if error is None or math.isfinite(error) else None,
             "findings": [dataclasses.asdict(finding) for finding in result.findings],

@@ -61,6 +61,11 @@ class Result:
 
         return report.plain_text(self)
 
+    def _repr_html_(self) -> str:
+        from pyport.parity import page
+
+        return page.result_html(self)
+
 
 @dataclass(frozen=True)
 class Figure:

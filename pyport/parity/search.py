@@ -77,9 +77,10 @@ class Search:
             orders = [each for each in orders if self._answers(function, each, layouts)] or orders[
                 :1
             ]
+        dialects = [each for each in self.dialects if each.habit in {"", *function.habits}]
         for matrices in (False, True)[: 1 + bool(arrays)]:
             for floats, dialect, sources in itertools.product(
-                (False, True)[: 1 + whole], self.dialects, orders
+                (False, True)[: 1 + whole], dialects, orders
             ):
                 usual = Convention(function, sources, layouts[0], matrices, floats, dialect)
                 for each in self._matrix_layouts(usual, layouts) if matrices else layouts:
@@ -89,7 +90,7 @@ class Search:
         """With np.matrix, `A * x` copied from Octave works. That is a fault and no convention,
         unless the port does build matrices, or was written for vectors that lie the other way."""
         two_dimensional = [each for each in layouts if FLAT not in each]
-        if usual.function.builds_matrices:
+        if "matrix" in usual.function.habits:
             return two_dimensional
         native, *turned = two_dimensional
         copied = self._score(replace(usual, layouts=native), [0], 2).score == AGREES
@@ -126,34 +127,37 @@ class Search:
         return not all(result.error for result in results)
 
     def _orders(self, function: Function) -> Iterator[Sources]:
-        """Octave's own order, then by name, then every order of what the names leave open."""
-        count, parameters = len(self.arguments), function.description.parameters
+        places, parameters = list(range(len(self.arguments))), function.description.parameters
         if parameters is None:
-            yield tuple((f"arg{i + 1}", i) for i in range(count))
-            return
+            return iter([tuple((f"arg{i + 1}", i) for i in places)])
+        # A port may count for itself what Octave is told, such as the number of labels.
+        if len(parameters) < len(places) and not self.judge.contract.inferred:
+            told = [getattr(node, "size", "") for node in self.arguments.values()]
+            places = [place for place in places if not told[place]]
         names = [parameter.name for parameter in parameters]
         required = {parameter.name for parameter in parameters if parameter.required}
+        fitting = (
+            tuple((name, option[name]) for name in names if name in option)
+            for option in self._assignments(names, required, places)
+            if required <= option.keys() and {*places} <= {*option.values()}
+        )
+        return iter(dict.fromkeys(fitting))
+
+    def _assignments(
+        self, names: list[str], required: set[str], places: list[int]
+    ) -> list[dict[str, Any]]:
+        """Octave's own order, and every order of what the parameters' names leave open."""
         pinned = self._by_name(names)
-        sizes = {
-            name: name for name in names if name in self.probes[0].sizes and name not in pinned
-        }
         spare = [name for name in names if name not in pinned]
-        loose = [place for place in range(count) if place not in pinned.values()]
+        sizes = {name: name for name in spare if name in required and name in self.probes[0].sizes}
+        loose = [place for place in places if place not in pinned.values()]
         kinds = [self._kind(place) for place in loose]
-        options: list[dict[str, Any]] = [dict(zip(names, range(count), strict=False))]
+        options: list[dict[str, Any]] = [dict(zip(names, places, strict=False))]
         for chosen in itertools.islice(itertools.permutations(spare, len(loose)), 5040):
             pairs = itertools.combinations(zip(kinds, map(names.index, chosen), strict=True), 2)
             if all(a != b or first < second for (a, first), (b, second) in pairs):
-                needed = {name: name for name in sizes if name in required}
-                options.append(needed | pinned | dict(zip(chosen, loose, strict=True)))
-        if len(pinned) == count:  # names that all agree are the better guess
-            options.reverse()
-        fitting = (
-            tuple((name, option[name]) for name in names if name in option)
-            for option in options
-            if required <= option.keys() and set(range(count)) <= {*option.values()}
-        )
-        yield from dict.fromkeys(fitting)
+                options.append(sizes | pinned | dict(zip(chosen, loose, strict=True)))
+        return options if loose else options[::-1]  # names that all agree are the better guess
 
     def _by_name(self, names: list[str]) -> dict[str, int]:
         own = [*self.arguments]
@@ -229,7 +233,7 @@ class Search:
 
 def _credit(judge: Judge, case: Case, outcome: Outcome) -> float:
     if outcome.error or all(value is Absent for value in outcome.outputs):
-        return 0.0
+        return min(outcome.line, 9999) * 1e-6  # of two crashes, the later is nearer the truth
     difference, error = judge.values(case, outcome.outputs)
     if difference is None:
         return AGREES

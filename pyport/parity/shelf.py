@@ -14,9 +14,8 @@ from pyport.parity.infer import infer
 from pyport.parity.knowledge import Knowledge
 from pyport.parity.original import Folder, Original, Signature
 from pyport.parity.reference import Live, Options, Reference
-from pyport.parity.result import ERROR
 from pyport.parity.spec import suggestion
-from pyport.parity.trial import Undecided
+from pyport.parity.trial import cannot_cross
 
 
 class Unchecked(Exception):
@@ -68,8 +67,7 @@ class LiveShelf:
         for call in calls:
             for argument, value in zip([*signature.arguments, *"?" * 99], call.args, strict=False):
                 if opaque := wire.opaque_in(value):
-                    why = f"Octave: argument {argument} is a {opaque.kind}, which cannot cross to Python"
-                    raise Undecided(ERROR, why)
+                    raise cannot_cross(f"argument {argument}", opaque)
         if not (own or calls):
             raise Unchecked(f"{self.driver.name} never called it")
         if known and known.judge and not own:  # nothing in a call shows how to judge an optimiser

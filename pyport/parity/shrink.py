@@ -43,7 +43,12 @@ def shrink(failure: Failure, test: Test) -> list[Failure]:
         current = steps[-1].case
         drafts = drafts[: max(BATCH_ELEMENTS // max(current.elements, 1), 1)]
         cases = {i: draft.finish(current.edge) for i, draft in enumerate(drafts)}
-        simpler = {i: c for i, c in cases.items() if c and complexity(c) < complexity(current)}
+        most = complexity(current)
+        simpler = {
+            i: case
+            for i, case in cases.items()
+            if case and complexity(case) < most and _shows_its_edge(case, failure.case)
+        }
         if not simpler or time.monotonic() > deadline:
             return {}
         found = zip(simpler, test(list(simpler.values())), strict=True)
@@ -67,6 +72,16 @@ def shrink(failure: Failure, test: Test) -> list[Failure]:
     return steps
 
 
+def _shows_its_edge(case: Case, start: Case) -> bool:
+    """A single column, or a matrix of zeros, is an edge of its own and may fail for that."""
+    if not case.edge:
+        return True
+    pairs = zip(case.form.specs, case.form.split(case.args), strict=True)
+    blank = any(spec.free and spec.layout == "array" and not value.any() for spec, value in pairs)
+    columns = case.form.columns
+    return not blank and all(case.sizes[name] >= min(start.sizes[name], 2) for name in columns)
+
+
 def _alike(first: Failure, other: Failure) -> bool:
     """The same way of failing, and not so faint that it could be rounding."""
     faint = other.difference.error < min(first.difference.error, 1) / 1000
@@ -77,8 +92,8 @@ def complexity(case: Case) -> tuple[int, int]:
     count, digits = 0, 0
     for value in case.form.split(case.args):
         count += len(value) if isinstance(value, str) else np.size(value)
-        if isinstance(value, np.ndarray) and value.dtype.kind in "iufc":
-            sample = value.ravel()[:: max(value.size // 200, 1)].tolist()
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
+            sample = (value.ravel()[:: max(value.size // 200, 1)] + 0).tolist()
             digits += sum(len(repr(x)) * 2 + (x != 0) + (x not in (0, 1)) for x in sample)
     return count, digits
 

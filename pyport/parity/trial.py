@@ -10,7 +10,8 @@ from pyport.errors import OctaveError
 from pyport.octave import Outcome, wire
 from pyport.octave.session import SKIPPED
 from pyport.parity import compare
-from pyport.parity.convention import STANDARD, Caller
+from pyport.parity.contract import STANDARD
+from pyport.parity.convention import Caller
 from pyport.parity.inputs import Case
 from pyport.parity.judge import (
     NOT_FINITE,
@@ -85,9 +86,11 @@ def _require_answerable(case: Case, reference: Reference) -> None:
         raise Undecided(ERROR, f"Octave: {case.answer.error}")
     for name, value in zip(reference.outputs, case.answer.outputs, strict=False):
         if opaque := wire.opaque_in(value):
-            raise Undecided(
-                ERROR, f"Octave: {name} holds a {opaque.kind}, which cannot cross to Python"
-            )
+            raise cannot_cross(f"output {name}", opaque)
+
+
+def cannot_cross(what: str, value: wire.Opaque) -> Undecided:
+    return Undecided(ERROR, f"Octave: {what} holds a {value.kind}, which cannot cross to Python")
 
 
 def settle(search: Search, function: Function, companions: Sequence[Function]) -> list[Caller]:
@@ -141,6 +144,7 @@ class Trial:
     caller: Caller
     result: Result
     passing: list[Case] = field(default_factory=list)
+    unanswered: list[Case] = field(default_factory=list)  # a few on which Octave gave no answer
     _inputs: int = 0  # how many generated cases were compared
     _answers: set[bytes] = field(default_factory=set)
     _kinds: set[tuple[bool, ...]] = field(default_factory=set)
@@ -202,6 +206,8 @@ class Trial:
         reasons = [self._reason_to_skip(case) for case in cases]
         self.result.uninformative.update(filter(None, reasons))
         usable = [case for case, reason in zip(cases, reasons, strict=True) if not reason]
+        blank = [case for case in cases if case.answer.error or has_overflowed(case)]
+        self.unanswered += blank[: SEVERAL - len(self.unanswered)]
         suspects = []
         for case, outcome in zip(usable, self.caller.run(usable), strict=True):
             if outcome is SKIPPED:
@@ -216,8 +222,9 @@ class Trial:
                 suspects.append(Failure(case, outcome, difference))
             else:
                 self._count(case, error)
-                if len(self.passing) < SEVERAL and not case.label:
-                    self.passing.append(case)
+            right = not difference or difference.kind == "changed"
+            if right and len(self.passing) < SEVERAL and not case.label:
+                self.passing.append(case)
         failures: list[Failure] = []
         while suspects and len(failures) < SEVERAL:
             some = SEVERAL if failures or len(suspects) < 20 else 2 * SEVERAL

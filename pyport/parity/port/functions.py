@@ -8,7 +8,7 @@ import io
 import linecache
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ import numpy as np
 from pyport.errors import InputError
 from pyport.octave import Outcome
 from pyport.octave.session import lost
-from pyport.parity import folders
+from pyport.parity import folders, traits
 from pyport.parity.port import rewrite, source
 from pyport.parity.port.messages import Call, Description, InFile, Pickled, Target
 from pyport.worker import Stopped, Worker
@@ -51,7 +51,7 @@ class Function:
     source: str
     interpreter: Interpreter
     locate: Callable[[], Target]
-    builds_matrices: bool = False  # the code around it makes np.matrix arguments
+    habits: Set[str] = frozenset()  # of the code around it: making np.matrix, adding ones
     imported: bool = False
     losses: int = 0  # how often it has hung or crashed
 
@@ -99,7 +99,7 @@ def in_files(path: Path, interpreter: Interpreter) -> tuple[list[Function], list
                     raise
                 notes.append(str(error))
     root = path if path.is_dir() else path.parent
-    matrices = any(module.builds_matrices for module in modules)
+    habits = {habit for module in modules for habit in module.habits}
     found: dict[str, list[tuple[source.Module, source.Binding]]] = {}
     for module in modules:
         for name in module.bindings:
@@ -121,7 +121,7 @@ def in_files(path: Path, interpreter: Interpreter) -> tuple[list[Function], list
         text = ast.get_source_segment(module.units[binding.unit], binding.statement or ast.Pass())
         target = functools.partial(InFile, module.path, root, name)
         imported = binding.kind == "import"
-        functions.append(Function(name, where, text or "", interpreter, target, matrices, imported))
+        functions.append(Function(name, where, text or "", interpreter, target, habits, imported))
     if not functions:
         raise InputError(f"{path} holds no Python function")
     return functions, notes
@@ -135,9 +135,13 @@ def live(function: Callable[..., Any], interpreter: Interpreter, name: str = "")
     with contextlib.suppress(OSError, TypeError):
         text = inspect.getsource(function)
     scope = getattr(function, "__globals__", {})
-    matrices = any(isinstance(value, np.matrix) for value in list(scope.values()))
+    tables = [
+        x for x in list(scope.values()) if isinstance(x, np.ndarray) and x.ndim == 2 and x.size
+    ]
+    habits = {"matrix" for table in tables if isinstance(table, np.matrix)}
+    habits |= {"ones" for table in tables if traits.holds("ones first", table)}
     name = name or getattr(function, "__name__", type(function).__name__).strip("<>")
-    return Function(name, "", text, interpreter, lambda: _pickled(function), matrices)
+    return Function(name, "", text, interpreter, lambda: _pickled(function), habits)
 
 
 def _pickled(function: Callable[..., Any]) -> Pickled:

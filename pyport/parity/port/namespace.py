@@ -27,7 +27,7 @@ _PYTHON_2 = {"xrange": range, "reduce": functools.reduce, "long": int, "unicode"
 
 
 class Unusable(BaseException):
-    """The function cannot run outside its notebook. Not an Exception, so its code cannot hide it."""
+    """The function cannot run by itself. Not an Exception, so that its code cannot hide it."""
 
 
 class Namespace(dict[str, Any]):

@@ -164,7 +164,7 @@ def rewrites(functions: list[types.FunctionType], rules: tuple[Rule, ...]) -> li
                 nodes[unit, place] = (node, function.__globals__)
     found = []
     for rule in rules:
-        changes = {}
+        changes: dict[Site, str] = {}
         for site, (node, scope) in nodes.items():
             new = rule.apply(node, scope)
             if new and (after := _shown(new)) != ast.unparse(node) and len(changes) < MAX_SITES:
@@ -209,7 +209,8 @@ def _rewritten(old: types.CodeType, places: set[int], rule: Rule, scope: Any) ->
                 ast.copy_location(part, node)
             return new
 
-    code = compile(ast.fix_missing_locations(Apply().visit(tree)), old.co_filename, "exec")
+    Apply().visit(tree)
+    code = compile(ast.fix_missing_locations(tree), old.co_filename, "exec")
     key = (old.co_name, old.co_firstlineno)
     return next(
         (new for new in code_objects(code) if (new.co_name, new.co_firstlineno) == key), old

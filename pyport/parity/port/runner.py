@@ -134,7 +134,7 @@ def _attempt(target: Target, function: Any, call: Call) -> Outcome:
     except EOFError:
         return Outcome(error="reads the keyboard, and waits for someone to answer", fatal=True)
     except BaseException as error:
-        return Outcome(error=_described(error))
+        return _raised(error)
     changed = tuple(i for i, value in enumerate(given) if pickle.dumps(value) != before[i])
     return Outcome((result,), changed=changed)
 
@@ -151,12 +151,13 @@ def _copy_data(folder: Path) -> bool:
     return True
 
 
-def _described(error: BaseException) -> str:
+def _raised(error: BaseException) -> Outcome:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not rewrite.is_library(frame.filename)]
     where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     message = str(error).strip().split("\n")[0][:300]
-    return f"raised {type(error).__name__}: {message}{where}"
+    line = own[0].lineno or 0 if own else 0
+    return Outcome(error=f"raised {type(error).__name__}: {message}{where}", line=line)
 
 
 def plain(value: Any) -> Any:

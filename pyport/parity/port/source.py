@@ -1,6 +1,7 @@
 """Reads a module or a notebook as it is, to learn what each name is bound to. Nothing is run."""
 
 import ast
+import copy
 import json
 import re
 import warnings
@@ -11,6 +12,8 @@ from pathlib import Path
 from pyport.errors import InputError
 from pyport.parity import folders
 
+_HABITS = dict.fromkeys(["matrix", "mat", "asmatrix"], "matrix")
+_HABITS |= dict.fromkeys(["ones", "insert", "add_constant"], "ones")
 _MAGIC = re.compile(r"\s*([%!?]|[\w.]+\?\??\s*$|[\w, ]+=\s*[%!])")
 _OLD_PRINT = re.compile(r"(?P<head>.*?(?:^\s*|[:;]\s*))print\b(?!\s*\(.*\)\s*$)")
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
@@ -35,7 +38,7 @@ class Module:
     units: dict[str, str] = field(default_factory=dict)  # the text of each, made to parse
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
     stars: list[Binding] = field(default_factory=list)
-    builds_matrices: bool = False  # its top level uses np.matrix
+    habits: set[str] = field(default_factory=set)  # how its top level prepares arguments
 
     def bind(self, name: str, binding: Binding) -> None:
         self.bindings.setdefault(name, []).append(binding)
@@ -59,7 +62,7 @@ def read(path: Path) -> Module:
                 module.bind(name, binding)
         top = (each for each in tree.body if not _is_helper(each))
         calls = (node for each in top for node in ast.walk(each) if isinstance(node, ast.Call))
-        module.builds_matrices |= any(callee(c) in ("matrix", "mat", "asmatrix") for c in calls)
+        module.habits |= {_HABITS[callee(call)] for call in calls if callee(call) in _HABITS}
     return module
 
 
@@ -108,7 +111,7 @@ def _units(path: Path) -> list[tuple[str, str]]:
 def _parse(text: str) -> tuple[ast.Module, str, list[tuple[str, int, str]]]:
     """Parse what can be parsed, keeping line numbers, and list the functions that cannot."""
     lines = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    broken = []
+    broken: list[tuple[str, int, str]] = []
     while True:
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -161,7 +164,8 @@ def _bindings(statement: ast.stmt, unit: str, outermost: bool) -> Iterator[tuple
             yield statement.name, bound("definition")
         case ast.Import() | ast.ImportFrom():
             for alias in statement.names:  # one at a time, so that a missing one costs no other
-                single = type(statement)(**vars(statement) | {"names": [alias]})
+                single = copy.copy(statement)
+                single.names = [alias]
                 yield alias.asname or alias.name.split(".")[0], bound("import", single)
         case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda()):
             yield name, bound("definition")
