@@ -3,14 +3,13 @@ import html
 import inspect
 import os
 import re
-import shutil
 import subprocess
 
 import nbformat
 import numpy as np
 import pytest
+from browser import assert_fits_every_medium, browser_tab
 from nbclient import NotebookClient
-from playwright.sync_api import sync_playwright
 
 import pyport
 from pyport import pages
@@ -89,15 +88,7 @@ def test_listings_are_the_source_files(out):
 
 
 def test_pages_in_a_browser(out):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("Chromium is not on PATH")
-    assert chromium, "CI needs Chromium on PATH"
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=chromium).new_page()
-        requests, complaints = [], []
-        tab.on("request", lambda request: requests.append(request.url))
-        tab.on("console", lambda message: complaints.append(message.text))
+    with browser_tab(out) as tab:
         for name, exercise in EXERCISES.items():
             tab.goto((out / "index.html").as_uri())
             tab.get_by_role("link", name=exercise.title).click()
@@ -111,14 +102,7 @@ def test_pages_in_a_browser(out):
             assert tab.evaluate(
                 "document.images.length && [...document.images].every(i => i.naturalWidth)"
             )
-            for media, width, beside in ("screen", 1400, 1), ("screen", 360, 0), ("print", 700, 1):
-                tab.emulate_media(media=media)
-                tab.set_viewport_size({"width": width, "height": 800})
-                left, right = (tab.locator(".side").nth(k).bounding_box() for k in (0, 1))
-                assert (left["y"] == right["y"] and left["x"] < right["x"]) == beside
-                assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    assert all(url.startswith(("data:", out.as_uri())) for url in requests)
-    assert complaints == []
+            assert_fits_every_medium(tab)
 
 
 def test_notebooks_run_with_no_octave(out, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pyport.lessons.notebook import make_notebook
 from pyport.lessons.page import make_page
+from pyport.lessons.pitfalls import page as pitfalls
 from pyport.lessons.source import SOURCES, read_exercise
 
 
@@ -30,4 +31,5 @@ LESSONS = {
     "ex1": from_source(SOURCES / "ex1.md"),
     "ex1_multi": from_source(SOURCES / "ex1_multi.md"),
     "ex3": from_source(SOURCES / "ex3.md"),
+    "pitfalls": Lesson(pitfalls.TITLE, pitfalls.SUMMARY, lambda data: pitfalls.make_page()),
 }

@@ -18,18 +18,22 @@ def make_page(exercise: Exercise, data: Path | None) -> tuple[str, list[str]]:
     source = dataset(exercise.dataset, data)
     with tempfile.TemporaryDirectory() as scratch:
         results = execute(exercise.steps, _for_octave(source, Path(scratch)), source.path)
-    python = f"Python {platform.python_version()} with NumPy {np.__version__}"
     page = pages.render(
         "lesson.html",
         title=exercise.title,
         summary=exercise.summary,
         results=results,
         data=_describe(source),
-        date=datetime.date.today().isoformat(),
-        versions=f"Octave {octave.version()} and {python}",
+        stamp=stamp(),
         tolerance=f"{TOLERANCE:g}",
     )
     return page, [result.step.title for result in results if not result.agrees]
+
+
+def stamp() -> str:
+    """When a page was run, and with what."""
+    python = f"Python {platform.python_version()} with NumPy {np.__version__}"
+    return f"Run on {datetime.date.today()} in Octave {octave.version()} and {python}."
 
 
 def _is_users_table(source: Dataset) -> bool:

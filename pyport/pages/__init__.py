@@ -25,6 +25,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"highlight": markup.highlight, "markdown": markup.markdown}
+    environment.filters |= {
+        "code_spans": markup.code_spans,
+        "highlight": markup.highlight,
+        "markdown": markup.markdown,
+    }
     environment.globals |= {"highlight_css": markup.highlight_css, "seal": output.SEAL}
     return environment

@@ -1,0 +1,1 @@
+"""The pitfalls lesson: a planted fault for each cause that a check can name, and its fix."""
