@@ -108,7 +108,7 @@ def record(
         try:
             contract = shelf.reference(name).contract
             if not contract.inferred:
-                raise Unchecked("it is an optimiser of the course, whose contract is built in")
+                raise Unchecked("the course's own contract for it is built in")
             contracts[name] = contract
         except (Unchecked, Undecided) as why:
             outcomes[name] = f"no contract: {why.args[-1]}"

@@ -112,6 +112,13 @@ def leaves(node: Node) -> list[Spec]:
     return [leaf for part in node.parts for leaf in leaves(part)]
 
 
+def vectors(node: Node) -> list[Spec]:
+    """The parts of an argument that Python may want flat, as rows or as columns."""
+    if isinstance(node, Spec):
+        return [node] * (node.layout == "vector")
+    return [] if node.kind == "side by side" else [x for part in node.parts for x in vectors(part)]
+
+
 def _join(node: Node, values: Iterator[Any]) -> Any:
     if isinstance(node, Spec):
         return next(values)

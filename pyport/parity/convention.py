@@ -8,7 +8,7 @@ import numpy as np
 
 from pyport.octave import Outcome
 from pyport.parity import compare
-from pyport.parity.contract import STANDARD, Dialect, Form, Node, leaves, parts_of
+from pyport.parity.contract import STANDARD, Dialect, Form, Node, parts_of, vectors
 from pyport.parity.edges import takes_type
 from pyport.parity.inputs import Case
 from pyport.parity.judge import Absent
@@ -72,7 +72,7 @@ class Convention:
                 else compare.as_text(value)
             )
         if node.kind == "side by side":
-            return np.asmatrix(value.copy()) if self.matrices else value.copy()
+            return value.copy().view(np.matrix if self.matrices else np.ndarray)
         pairs = zip(node.parts, parts_of(node, value), strict=True)
         parts = [self.hand_over(part, item, layout, case) for part, item in pairs]
         if node.kind == "struct":
@@ -131,7 +131,7 @@ class Convention:
         if passed != names:
             words.append(f"arguments in the order ({', '.join(passed)})")
         for (name, node), layout in zip(form.arguments.items(), self.layouts, strict=False):
-            if vector := next((leaf for leaf in leaves(node) if leaf.layout == "vector"), None):
+            for vector in vectors(node)[:1]:
                 row = (vector.shape[0] == "1") != (layout == TURNED)
                 words.append(
                     f"{name} {'flat' if layout == FLAT else 'a row' if row else 'a column'}"

@@ -96,7 +96,8 @@ def _smallest(trial: Trial, failures: list[Failure]) -> Failure:
     reference = trial.reference
     if not isinstance(reference, Live) or start.case.label or start.outcome.lost:
         return start
-    steps = shrink(start, lambda cases: trial.first_stage(reference.answer(cases)))
+    slow = reference.contract.judge is not None
+    steps = shrink(start, lambda cases: trial.first_stage(reference.answer(cases)), slow)
     # Shrinking used the fixed tolerance only, so step back past any that rounding explains.
     for some in (steps[-1:], steps[-2::-1]):
         for step, excuse in zip(some, trial.excuses(some), strict=True):

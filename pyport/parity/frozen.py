@@ -63,7 +63,7 @@ class Frozen:
     def edges(self) -> Iterator[list[Case]]:
         return iter([] if self.skip_edges else [self.stages["edge"]])
 
-    def measure_noise(self, cases: Sequence[Case]) -> None:
+    def measure_noise(self, cases: Sequence[Case], single: bool = True) -> None:
         """It was measured for every case when they were frozen."""
 
 
@@ -85,7 +85,8 @@ def freeze(live: Live, path: Path, bundled: bool) -> tuple[dict[str, Any], np.nd
     cases = [(stage, case) for stage, each in stages.items() for case in each]
     entry = {
         "octave_version": octave.version(),
-        "folder": None if bundled else Path(os.path.relpath(folder.path, path.parent)).as_posix(),
+        "folder": None if bundled else _relative(folder.path, path.parent),
+        "toolbox": folder.root and _relative(folder.root, folder.path),
         "sources_sha256": folder.digest(),
         "arguments": live.signature.arguments,
         "outputs": live.outputs,
@@ -98,6 +99,10 @@ def freeze(live: Live, path: Path, bundled: bool) -> tuple[dict[str, Any], np.nd
         "cases": [_describe(stage, case, contract) for stage, case in cases],
     }
     return entry, wire.encode([x for _, case in cases for x in (*case.args, *case.answer.outputs)])
+
+
+def _relative(path: Path, start: Path) -> str:
+    return Path(os.path.relpath(path, start)).as_posix()
 
 
 def _enough(live: Live) -> list[Case]:

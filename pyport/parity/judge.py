@@ -8,11 +8,15 @@ import numpy as np
 
 from pyport.errors import InputError
 from pyport.octave import Outcome
+from pyport.octave.session import SKIPPED
 from pyport.parity import compare, marks
 from pyport.parity.compare import Difference, Mismatch, Pair, Tolerance, numeric_parts
 from pyport.parity.contract import Contract
 from pyport.parity.inputs import Case
 from pyport.parity.spec import suggestion
+
+NOT_FINITE = "Octave gave NaN or Inf"
+NUMERIC = ("values", "not finite", "shape", "text")  # the differences that rounding can make
 
 
 class Absent:
@@ -119,15 +123,15 @@ def _widened_single(values: list[np.ndarray]) -> bool:
 
 def is_noise(case: Case, difference: Difference) -> bool:
     """The second stage of the tolerance: whether rounding moves Octave's own answer as far."""
-    if case.noise is None or difference.kind == "changed" or len(case.noise) == 0:
+    if not case.noise or difference.kind not in NUMERIC:
         return False
-    if difference.kind in ("values", "not finite", "shape", "text"):
-        return bool(difference.gap <= case.noise[difference.output])
-    return False
+    return bool(difference.gap <= case.noise[difference.output])
 
 
 def uninformative(case: Case) -> str:
     """Why Octave's answer alone makes this case no evidence either way, if it does."""
+    if case.answer.lost or case.answer.error == SKIPPED.error:
+        return "Octave hung or crashed"
     if case.answer.error:
         return "Octave raised an error"
     if case.answer.singular and not (case.edge and case.edge.name == "dependent columns"):
@@ -140,9 +144,6 @@ def uninformative(case: Case) -> str:
         any(part.size for part in parts) and not any(map(np.any, parts)) for parts in finite
     )
     return NOT_FINITE if case.edge or blank else ""
-
-
-NOT_FINITE = "Octave gave NaN or Inf"
 
 
 def has_overflowed(case: Case) -> bool:

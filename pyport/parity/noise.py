@@ -5,12 +5,15 @@ loses its digits in steps, as log(1 - sigmoid(30)) does, so it is also run in si
 where such a formula breaks down outright.
 """
 
+import functools
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from pyport.octave import Outcome
+from pyport.octave.session import SKIPPED
 from pyport.parity import compare, traits
 from pyport.parity.compare import Mismatch, numeric_parts
 from pyport.parity.inputs import Case
@@ -19,14 +22,15 @@ from pyport.parity.spec import Spec
 DIRECTIONS = 3
 MARGIN = 16  # a few runs see only a part of the spread
 LOST_DIGITS = 0.05  # the most that is put down to a formula which fails in single precision
-RUNS = 2 * DIRECTIONS + 1
+Run = Callable[[list[tuple[Any, ...]]], list[Outcome]]
 
 
-def measure(cases: Sequence[Case], run: Callable[[list[tuple[Any, ...]]], list[Outcome]]) -> None:
+def measure(cases: Sequence[Case], run: Run, run_single: Run | None) -> None:
     """Fill in each case's `noise`."""
-    outcomes = run([args for case in cases for args in _variants(case)])
-    for i, case in enumerate(cases):
-        *moved, single = outcomes[i * RUNS : (i + 1) * RUNS]
+    outcomes = iter(run([args for case in cases for args in _moved_copies(case)]))
+    singles = run_single([*map(_in_single, cases)]) if run_single else [SKIPPED] * len(cases)
+    for case, single in zip(cases, singles, strict=True):
+        moved = list(itertools.islice(outcomes, 2 * DIRECTIONS))
         if case.edge and case.edge.exact:
             # Off a tie the answer jumps, and that is the point. Two steps the same way make the
             # same jump, so what is left between them is rounding.
@@ -34,33 +38,27 @@ def measure(cases: Sequence[Case], run: Callable[[list[tuple[Any, ...]]], list[O
         else:
             pairs = [(case.answer, outcome) for outcome in moved]
         case.noise = [
-            max(
-                MARGIN * max(_distance(a, b, output) for a, b in pairs),
-                0 if case.edge and case.edge.exact else _lost(case.answer, single, output),
-            )
-            for output in range(len(case.answer.outputs))
+            max(_lost(case.answer, single, i), *(MARGIN * _distance(a, b, i) for a, b in pairs))
+            for i in range(len(case.answer.outputs))
         ]
 
 
-def _variants(case: Case) -> list[tuple[Any, ...]]:
-    specs, values = case.form.specs, case.form.split(case.args)
-    real = [_is_real(spec, value) for spec, value in zip(specs, values, strict=True)]
-    variants = []
-    for direction in range(DIRECTIONS):
-        for step in (1, 8):
-            random = np.random.default_rng(direction)
-            moved = [
-                _moved(spec, value, step * random.choice([-4, -2, -1, 1, 2, 4], value.shape))
-                if movable
-                else value
-                for spec, value, movable in zip(specs, values, real, strict=True)
-            ]
-            variants.append(case.form.join(moved))
-    single = [
-        value.astype(np.complex64 if value.dtype.kind == "c" else np.float32) if movable else value
-        for value, movable in zip(values, real, strict=True)
+def _with_reals(case: Case, change: Callable[[Spec, np.ndarray], np.ndarray]) -> tuple[Any, ...]:
+    pairs = zip(case.form.specs, case.form.split(case.args), strict=True)
+    return case.form.join([change(*pair) if _is_real(*pair) else pair[1] for pair in pairs])
+
+
+def _moved_copies(case: Case) -> list[tuple[Any, ...]]:
+    return [
+        _with_reals(case, functools.partial(_moved, np.random.default_rng(direction), step))
+        for direction in range(DIRECTIONS)
+        for step in (1, 8)
     ]
-    return [*variants, case.form.join(single)]
+
+
+def _in_single(case: Case) -> tuple[Any, ...]:
+    with np.errstate(over="ignore"):
+        return _with_reals(case, lambda _, x: x.astype("c8" if x.dtype.kind == "c" else "f4"))
 
 
 def _is_real(spec: Spec, value: Any) -> bool:
@@ -69,7 +67,8 @@ def _is_real(spec: Spec, value: Any) -> bool:
     return spec.free or not compare.is_whole(value)
 
 
-def _moved(spec: Spec, value: np.ndarray, ulps: np.ndarray) -> np.ndarray:
+def _moved(random: np.random.Generator, step: int, spec: Spec, value: np.ndarray) -> np.ndarray:
+    ulps = step * random.choice([-4, -2, -1, 1, 2, 4], value.shape)
     moved = (value * (1 + ulps * float(np.finfo(value.dtype).eps))).astype(value.dtype)
     kept = frozenset(name for name in spec.traits if traits.holds(name, value))
     return traits.impose(kept, moved).astype(value.dtype)

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import os
 import re
 import shutil
 import tempfile
@@ -40,25 +41,39 @@ class Scratch:
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """A folder of functions. `root` is the toolbox that it is part of, if it is part of one."""
+
+    def __init__(self, path: Path, root: Path | None = None) -> None:
+        self.path, self.root = path.resolve(), root and root.resolve()
+        self.search_path: list[str] = []  # what a script added, as by `pkg load`
         self._scratch: Scratch | None = None
+
+    def _elsewhere(self) -> list[Path]:
+        """The toolbox's other functions, each name once."""
+        files = list(folders.walk(self.root, _is_plain_folder)) if self.root else []
+        own = {path.name for path in self.path.glob("*.m")}
+        others = {f.name: f for f in reversed(files) if f.suffix == ".m" and f.name not in own}
+        return sorted(others.values())
 
     def copy(self) -> Path:
         if self._scratch is None:
             self._scratch = Scratch()
-            folders.copy(self.path, folders.nearby_files(self.path), self._scratch.path)
-            for path in self._scratch.path.glob("*.m"):
-                path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-        return self._scratch.path
+            home, fallback = self._scratch.path / "home", self._scratch.path / "elsewhere"
+            folders.copy(self.path, folders.nearby_files(self.path), home)
+            for path in (others := self._elsewhere()):
+                folders.copy(path.parent, [path], fallback)
+            # pyport_serve.m puts these last, where they cannot hide a function of Octave's.
+            if search_path := self.search_path + [str(fallback)] * bool(others):
+                (home / ".pyport-path").write_text(os.pathsep.join(search_path), "utf-8")
+        return self._scratch.path / "home"
 
     def digest(self) -> str:
         """A hash of the .m sources, which a checkout's line endings do not change."""
+        own = [path for path in folders.nearby_files(self.path) if path.suffix == ".m"]
         digest = hashlib.sha256()
-        for path in folders.nearby_files(self.path):
-            if path.suffix == ".m":
-                digest.update(path.relative_to(self.path).as_posix().encode() + b"\0")
-                digest.update(path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
+        for path in own + self._elsewhere():
+            digest.update(Path(os.path.relpath(path, self.path)).as_posix().encode() + b"\0")
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n") + b"\0")
         return digest.hexdigest()
 
 
@@ -95,7 +110,7 @@ def read_signature(name: str, source: str) -> Signature | None:
     return Signature(name, tuple(filter(None, arguments)), tuple(outputs))
 
 
-def find(path: Path) -> dict[str, Original]:
+def find(path: Path, toolbox: Path | None = None) -> dict[str, Original]:
     """The function in a file, or those in a folder. Of two with one name, the nearer wins."""
     if not path.exists():
         raise InputError(f"{path} does not exist")
@@ -104,7 +119,7 @@ def find(path: Path) -> dict[str, Original]:
     if path.is_file() and folders.GRADING.search(path.name):
         raise InputError(f"{path} looks like code for submitting coursework, which is never run")
     files = [path] if path.is_file() else list(folders.walk(path, _may_hold_originals))
-    folder_for = functools.cache(Folder)
+    folder_for = functools.cache(lambda folder: Folder(folder, toolbox))
     found: dict[str, Original] = {}
     for file in files:
         if file.suffix == ".m" and file.stem.isidentifier() and file.stem not in found:
@@ -117,5 +132,9 @@ def find(path: Path) -> dict[str, Original]:
     return found
 
 
+def _is_plain_folder(name: str) -> bool:
+    return name != "private" and name[0] not in "@+"
+
+
 def _may_hold_originals(name: str) -> bool:
-    return name not in ("lib", "private") and name[0] not in "@+"
+    return name != "lib" and _is_plain_folder(name)  # the course's lib/ serves its grader

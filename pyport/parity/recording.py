@@ -27,6 +27,7 @@ end
 class Recording:
     calls: dict[str, list[Given]]
     problem: str  # why the script stopped early, if it did
+    search_path: list[str]  # the folders outside the copy that it added
 
 
 def record(
@@ -63,12 +64,15 @@ def record(
     except OctaveError as error:
         finished = "would end Octave" in str(error)
         problem = "" if finished else str(error).replace(str(copy), str(root))
-    octave.run("clear all; fclose('all');")
+    octave.run("clear -variables; fclose('all');")  # its globals stay, for functions that read them
+    added = log.with_suffix(".path")
+    entries = added.read_text("utf-8", "replace").splitlines() if added.exists() else []
+    search_path = [each for each in entries if not Path(each).is_relative_to(scratch.path)]
     calls: dict[str, list[Given]] = {}
     for name, number, nargout, *values in _entries(log):
         label = f"call {int(number.item())} in {driver.name}"
         calls.setdefault(name, []).append(Given(label, tuple(values), int(nargout.item())))
-    return Recording(calls, problem)
+    return Recording(calls, problem, search_path)
 
 
 def _entries(log: Path) -> Iterator[list]:

@@ -18,7 +18,7 @@ from pyport.parity.spec import suggestion
 
 PROBES = 8
 BATCH_CASES, BATCH_ELEMENTS = 500, 4 * 10**6
-MAX_HANGS = 2
+MAX_HANGS = 3
 REMEMBERED = 5000  # repeats matter only where a contract allows few inputs
 
 
@@ -62,7 +62,7 @@ class Reference(Protocol):
         """Up to `count` fresh cases, or none when enough have been tried."""
 
     def edges(self) -> Iterator[list[Case]]: ...
-    def measure_noise(self, cases: Sequence[Case]) -> None: ...
+    def measure_noise(self, cases: Sequence[Case], single: bool = True) -> None: ...
 
 
 @dataclass
@@ -73,6 +73,7 @@ class Live:
     calls: Sequence[Given] = ()
     exhausted: bool = False
     _hangs: int = 0
+    _single: bool = True
     _draws: int = 0
     _seen: set[int] = field(default_factory=set)
 
@@ -95,18 +96,28 @@ class Live:
 
     def run(self, cases: Sequence[tuple[Any, ...]]) -> list[Outcome]:
         """Octave's outcomes. Once it has hung a few times, it is not asked again."""
-        outcomes = [SKIPPED] * len(cases)
-        while self._hangs < MAX_HANGS and (waiting := _skipped(outcomes)):
-            args = [cases[i] for i in waiting]
-            fresh = self.original.run(args, len(self.outputs), self.options.timeout)
-            self._hangs += any(outcome.lost for outcome in fresh)
-            for i, outcome in zip(waiting, fresh, strict=True):
-                outcomes[i] = outcome
+        if self._hangs >= MAX_HANGS or not cases:
+            return [SKIPPED] * len(cases)
+        outcomes = self.original.run(cases, len(self.outputs), self.options.timeout)
+        self._hangs += any(outcome.lost for outcome in outcomes)
         return outcomes
 
     def answer(self, cases: list[Case]) -> list[Case]:
-        for case, outcome in zip(cases, self.run([case.args for case in cases]), strict=True):
-            case.answer = outcome
+        waiting = cases
+        while waiting:
+            for case, outcome in zip(
+                waiting, self.run([case.args for case in waiting]), strict=True
+            ):
+                case.answer = outcome
+            # An input outside the domain may hang Octave. Its edge is given up, and the rest rerun.
+            lost = next((case for case in waiting if case.answer.lost), None)
+            spared = lost and (lost.edge or self.contract.inferred)
+            others = (
+                c
+                for c in waiting
+                if lost and c is not lost and not (c.edge and c.edge is lost.edge)
+            )
+            waiting = list(others) if spared else []
         return cases
 
     def probes(self) -> tuple[list[Case], list[Outcome]]:
@@ -134,10 +145,9 @@ class Live:
         return cases, again
 
     def _answer_twice(self, cases: list[Case]) -> list[Outcome]:
-        outcomes = self.run([case.args for case in cases] * 2)
-        for case, outcome in zip(cases, outcomes, strict=False):
-            case.answer = outcome
-        return outcomes[len(cases) :]
+        copies = [replace(case) for case in cases]
+        self.answer(cases + copies)
+        return [case.answer for case in copies]
 
     @property
     def _scripted(self) -> bool:
@@ -176,13 +186,15 @@ class Live:
         cases = edges.edge_cases(self.contract, Dice(f"edges {self.options.seed}"))
         return map(self.answer, _batches(cases))
 
-    def measure_noise(self, cases: Sequence[Case]) -> None:
+    def measure_noise(self, cases: Sequence[Case], single: bool = True) -> None:
         for batch in _batches((case for case in cases if case.noise is None), 100):
-            noise.measure(batch, self.run)
+            noise.measure(batch, self.run, self._run_single if single and self._single else None)
 
-
-def _skipped(outcomes: list[Outcome]) -> list[int]:
-    return [i for i, outcome in enumerate(outcomes) if outcome is SKIPPED]
+    def _run_single(self, cases: Sequence[tuple[Any, ...]]) -> list[Outcome]:
+        """A loop that waits for an error of 1e-12 never ends in single, and is not at fault."""
+        outcomes = self.original.run(cases, len(self.outputs), min(self.options.timeout, 1))
+        self._single = not any(outcome.lost for outcome in outcomes)
+        return outcomes
 
 
 def _batches(cases: Iterable[Case], most: int = BATCH_CASES) -> Iterator[list[Case]]:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from pyport.octave import Outcome
-from pyport.parity.contract import Dialect, leaves
+from pyport.parity.contract import Dialect, leaves, vectors
 from pyport.parity.convention import FLAT, NATIVE, TURNED, Convention, unpacked
 from pyport.parity.inputs import Case
 from pyport.parity.judge import Absent, Judge
@@ -57,7 +57,7 @@ class Search:
                 if glance.score == AGREES:
                     return [glance]
             finalists.append(glance)
-            stuck = function.losses >= MAX_HANGS or any(each.fatal for each in glance.results)
+            stuck = function.losses > 1 or any(each.fatal for each in glance.results)
             if stuck or time.monotonic() > deadline:
                 return sorted(finalists, key=lambda ranked: -ranked.score)[:1]
         finalists.sort(key=lambda ranked: -ranked.score)
@@ -98,24 +98,24 @@ class Search:
 
     def _layouts(self) -> list[tuple[str, ...]]:
         count = len(self.arguments)
-        vectors = sorted(
+        places = sorted(
             {
                 place
                 for form in self.judge.contract.forms
                 for place, node in enumerate(form.arguments.values())
-                if any(leaf.layout == "vector" for leaf in leaves(node))
+                if vectors(node)
             }
         )
         kinds = (FLAT, NATIVE, TURNED)
-        if len(vectors) <= 3:
-            mixes = list(itertools.product(kinds, repeat=len(vectors)))
+        if len(places) <= 3:
+            mixes = list(itertools.product(kinds, repeat=len(places)))
         else:  # all alike, but for one at most
-            changes = itertools.product(kinds, range(len(vectors)), kinds)
+            changes = itertools.product(kinds, range(len(places)), kinds)
             mixes = [
-                (*[most] * i, one, *[most] * (len(vectors) - i - 1)) for most, i, one in changes
+                (*[most] * i, one, *[most] * (len(places) - i - 1)) for most, i, one in changes
             ]
         mixes = sorted(dict.fromkeys(mixes), key=lambda mix: (mix.count(TURNED), len({*mix})))
-        chosen = (dict(zip(vectors, mix, strict=True)) for mix in mixes)
+        chosen = (dict(zip(places, mix, strict=True)) for mix in mixes)
         return [tuple(each.get(place, NATIVE) for place in range(count)) for each in chosen]
 
     def _answers(self, function: Function, sources: Sources, layouts: list[Any]) -> bool:

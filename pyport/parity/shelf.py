@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from pyport import octave
 from pyport.errors import InputError
@@ -32,7 +33,9 @@ class LiveShelf:
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.originals = original.find(self.path)
+        self.root = self.path if self.path.is_dir() else self.path.parent
+        whole = self.path.is_dir() or self.driver
+        self.originals = original.find(self.path, self.root if whole else None)
         if self.driver:
             self.originals.pop(self.driver.stem, None)
         self.signatures = {name: each.signature for name, each in self.originals.items()}
@@ -41,8 +44,9 @@ class LiveShelf:
     @functools.cached_property
     def recorded(self) -> recording.Recording:
         assert self.driver
-        root = self.path if self.path.is_dir() else self.path.parent
-        made = recording.record(self.driver, root, self.originals, self.options)
+        made = recording.record(self.driver, self.root, self.originals, self.options)
+        for each in self.originals.values():
+            each.folder.search_path = made.search_path
         if made.problem:
             self.notes.append(
                 f"{self.driver.name} stopped early, so only its calls until then are used: "
@@ -70,7 +74,8 @@ class LiveShelf:
                     raise cannot_cross(f"argument {argument}", opaque)
         if not (own or calls):
             raise Unchecked(f"{self.driver.name} never called it")
-        if known and known.judge and not own:  # nothing in a call shows how to judge an optimiser
+        # Nothing in a call shows how to judge an optimiser, or how a port may number labels.
+        if known and (known.judge or known.dialects) and not own:
             return Live(self.originals[name], known, self.options)
         contract = own or infer(signature, [call.args for call in calls])
         return Live(self.originals[name], contract, self.options, calls)
@@ -118,7 +123,7 @@ class FrozenShelf:
         if name not in self.stored:
             raise Unchecked(f"{self.file.name} has no answers for it; run `pyport freeze` again")
         entry, _ = self.stored[name]
-        folder = self._folder(name, entry["folder"])
+        folder = self._folder(name, entry)
         if folder.path.is_dir():
             frozen.require_current(self.file, name, entry, folder)
         elif (
@@ -134,10 +139,11 @@ class FrozenShelf:
         contract = own or frozen.stored_contract(self.file, name, entry, known)
         return frozen.thaw(name, self.stored, contract, self.options)
 
-    def _folder(self, name: str, stored: str | None) -> Folder:
-        if name in self.originals:
-            return self.originals[name].folder
-        return Folder(self.file.parent / stored if stored else self.knowledge.trusted)
+    def _folder(self, name: str, entry: Mapping[str, Any]) -> Folder:
+        """Where the sources are now, with as much of their toolbox as was hashed."""
+        stored = self.file.parent / entry["folder"] if entry["folder"] else self.knowledge.trusted
+        path = self.originals[name].folder.path if name in self.originals else stored
+        return Folder(path, (path / entry["toolbox"]).resolve() if entry["toolbox"] else None)
 
     def trusted(self, name: str) -> None:
         return None

@@ -14,7 +14,7 @@ from pyport.parity.compare import Difference
 from pyport.parity.inputs import Case, Draft
 
 ROUNDS = 16
-SECONDS = 10.0
+SECONDS = 5.0
 BATCH_ELEMENTS = 10**6
 PIECES = 16  # of one array, changed one at a time
 Move = Callable[[Draft], Draft]
@@ -34,8 +34,11 @@ class Failure:
 Test = Callable[[list[Case]], Sequence[Failure | None]]
 
 
-def shrink(failure: Failure, test: Test) -> list[Failure]:
-    """Ever smaller failures like this one. `test` says how each of some cases fails, if it does."""
+def shrink(failure: Failure, test: Test, slow: bool) -> list[Failure]:
+    """Ever smaller failures like this one. `test` says how each of some cases fails, if it does.
+
+    A `slow` function, such as an optimiser, is spared the many moves that change one element.
+    """
     steps = [failure]
     deadline = time.monotonic() + SECONDS
 
@@ -47,7 +50,7 @@ def shrink(failure: Failure, test: Test) -> list[Failure]:
         simpler = {
             i: case
             for i, case in cases.items()
-            if case and complexity(case) < most and _shows_its_edge(case, failure.case)
+            if case and complexity(case) < most and _is_telling(case, failure.case)
         }
         if not simpler or time.monotonic() > deadline:
             return {}
@@ -55,7 +58,8 @@ def shrink(failure: Failure, test: Test) -> list[Failure]:
         return {i: each for i, each in found if each and _alike(failure, each)}
 
     steps += _shrink_strategies(failure, test, deadline)
-    for moves_for in (_size_moves, _value_moves, _size_moves, _value_moves):
+    phases = [_size_moves, _array_moves]
+    for moves_for in phases if slow else [*phases, _element_moves, _size_moves, _element_moves]:
         for _ in range(ROUNDS):
             draft = Draft.of(steps[-1].case)
             moves = list(moves_for(draft))
@@ -63,7 +67,7 @@ def shrink(failure: Failure, test: Test) -> list[Failure]:
             if not found:
                 break
             best = [*found.values()]
-            if moves_for is _value_moves and len(found) > 1:  # most of them also work together
+            if moves_for is not _size_moves and len(found) > 1:  # most of them also work together
                 together = [draft]
                 for i in reversed(found):  # the boldest move on each element comes last
                     together.append(moves[i](together[-1]))
@@ -72,14 +76,17 @@ def shrink(failure: Failure, test: Test) -> list[Failure]:
     return steps
 
 
-def _shows_its_edge(case: Case, start: Case) -> bool:
-    """A single column, or a matrix of zeros, is an edge of its own and may fail for that."""
-    if not case.edge:
-        return True
-    pairs = zip(case.form.specs, case.form.split(case.args), strict=True)
-    blank = any(spec.free and spec.layout == "array" and not value.any() for spec, value in pairs)
-    columns = case.form.columns
-    return not blank and all(case.sizes[name] >= min(start.sizes[name], 2) for name in columns)
+def _is_telling(case: Case, start: Case) -> bool:
+    """A matrix of zeros is an edge of its own, and so is one column where an edge needs two."""
+    pairs = zip(
+        case.form.specs, case.form.split(case.args), start.form.split(start.args), strict=True
+    )
+    if any(
+        spec.free and spec.layout == "array" and was.any() > now.any() for spec, now, was in pairs
+    ):
+        return False
+    columns = case.form.columns if case.edge else ()
+    return all(case.sizes[name] >= min(start.sizes[name], 2) for name in columns)
 
 
 def _alike(first: Failure, other: Failure) -> bool:
@@ -155,19 +162,21 @@ _SIMPLER: list[Callable[[np.ndarray], Any]] = [
 ]
 
 
-def _value_moves(draft: Draft) -> Iterator[Move]:
-    free = [i for i, spec in enumerate(draft.form.specs) if spec.free and draft.values[i].size]
-    for i in free:
-        big = draft.values[i].size > 10**4
-        yield from (
-            functools.partial(_set, i, slice(None), way) for way in _SIMPLER[: 3 if big else None]
-        )
-    for i in free:
-        flat = draft.values[i].ravel()
-        busy = np.flatnonzero(flat != 0)
-        for piece in np.array_split(busy, min(len(busy), PIECES)) if len(busy) > 1 else []:
-            plain = all(len(repr(x)) <= 4 for x in flat[piece[:20]].tolist())
-            ways = _SIMPLER[: 3 if plain or len(piece) > 100 else 4]
+def _free(draft: Draft) -> list[int]:
+    return [i for i, spec in enumerate(draft.form.specs) if spec.free and draft.values[i].size]
+
+
+def _array_moves(draft: Draft) -> Iterator[Move]:
+    for i in _free(draft):
+        ways = _SIMPLER[:3] if draft.values[i].size > 10**4 else _SIMPLER
+        yield from (functools.partial(_set, i, slice(None), way) for way in ways)
+
+
+def _element_moves(draft: Draft) -> Iterator[Move]:
+    for i in _free(draft):
+        busy = np.flatnonzero(draft.values[i])
+        for piece in np.array_split(busy, min(len(busy), PIECES)) if len(busy) else []:
+            ways = _SIMPLER[:3] if len(piece) > 100 else _SIMPLER[:4]
             yield from (functools.partial(_set, i, piece, way) for way in ways)
 
 

@@ -15,12 +15,14 @@ from pyport.parity.convention import Caller
 from pyport.parity.inputs import Case
 from pyport.parity.judge import (
     NOT_FINITE,
+    NUMERIC,
     Judge,
     has_overflowed,
     is_noise,
     make_judge,
     uninformative,
 )
+from pyport.parity.noise import LOST_DIGITS
 from pyport.parity.port.functions import Function
 from pyport.parity.reference import MAX_HANGS, PROBES, Reference
 from pyport.parity.result import DIFFERS, EDGE, ERROR, INCONCLUSIVE, MATCH, Result
@@ -181,7 +183,7 @@ class Trial:
 
     @property
     def _lost(self) -> bool:
-        return sum(part.function.losses for part in self.caller.parts) >= MAX_HANGS + 1
+        return sum(part.function.losses for part in self.caller.parts) > MAX_HANGS
 
     def _too_little(self, wanted: int) -> str:
         compared, skipped = self.result.examples, self.result.uninformative
@@ -226,9 +228,9 @@ class Trial:
             if right and len(self.passing) < SEVERAL and not case.label:
                 self.passing.append(case)
         failures: list[Failure] = []
-        while suspects and len(failures) < SEVERAL:
-            some = SEVERAL if failures or len(suspects) < 20 else 2 * SEVERAL
-            doubted, suspects = suspects[:some], suspects[some:]
+        some = SEVERAL
+        while suspects and len(failures) < SEVERAL:  # the second stage is dear, so a few at a time
+            doubted, suspects, some = suspects[:some], suspects[some:], 4 * some
             for failure, excuse in zip(doubted, self.excuses(doubted), strict=True):
                 if excuse:
                     self.result.uninformative[excuse] += 1
@@ -252,8 +254,10 @@ class Trial:
 
     def excuses(self, failures: Sequence[Failure]) -> list[str]:
         """For each mismatch, why it is not held against the port, if it is not."""
-        numeric = ("values", "not finite", "shape", "text")
-        self.reference.measure_noise([f.case for f in failures if f.difference.kind in numeric])
+        doubted = [each for each in failures if not self._excuse(each)]
+        doubted = [each for each in doubted if each.difference.kind in NUMERIC]
+        slight = any(each.difference.error <= LOST_DIGITS for each in doubted)
+        self.reference.measure_noise([each.case for each in doubted], single=slight)
         return [self._excuse(failure) for failure in failures]
 
     def _excuse(self, failure: Failure) -> str:

@@ -19,6 +19,10 @@ function reply = pyport_serve(request)
   [open_file, write_file, close_file, new_cell] = deal(@fopen, @fputs, @fclose, @cell);
   beat = @(file) [write_file(file, '.'), close_file(file)];
   numbers = 1:numel(cases);
+  extra = [folder '/.pyport-path'];
+  if exist(extra, 'file')
+    addpath(fileread(extra), '-end');
+  end
   cd(folder);
   for i = numbers
     beat(open_file(pulse, 'a'));  % opened anew each time, to outlive an fclose('all')

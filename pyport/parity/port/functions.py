@@ -6,8 +6,10 @@ import functools
 import inspect
 import io
 import linecache
+import marshal
 import os
 import sys
+import types
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
@@ -152,10 +154,15 @@ def _pickled(function: Callable[..., Any]) -> Pickled:
         def reducer_override(self, value: Any) -> Any:
             if isinstance(value, type(functools.cache(id))) and rewrite.reachable(value):
                 return functools.cache, (value.__wrapped__,)
+            if isinstance(value, types.CodeType):  # cloudpickle would drop its file name
+                return marshal.loads, (marshal.dumps(value),)
             return super().reducer_override(value)
 
     reachable = rewrite.reachable(function)
-    modules = {sys.modules.get(each.__module__) for each in reachable} - {None}
+    # A module that is used as a whole would go with all that it holds, so it is imported instead.
+    used = [value for each in reachable for value in rewrite.global_values(each).values()]
+    modules = {sys.modules.get(each.__module__) for each in reachable}
+    modules -= {value for value in used if isinstance(value, types.ModuleType)}
     content = io.BytesIO()
     with contextlib.ExitStack() as stack:
         for module in modules:

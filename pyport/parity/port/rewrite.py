@@ -5,7 +5,6 @@ import contextlib
 import copy
 import dis
 import linecache
-import sys
 import types
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -109,6 +108,11 @@ def is_library(filename: str) -> bool:
     return "site-packages" in filename or any(map(Path(filename).is_relative_to, homes))
 
 
+def place(unit: str, line: int | None) -> str:
+    live_cell = "ipykernel_" in unit or unit.startswith("<")
+    return f"line {line} of its cell" if live_cell else f"{Path(unit).name}, line {line}"
+
+
 def code_objects(code: types.CodeType) -> Iterator[types.CodeType]:
     yield code
     for inner in code.co_consts:
@@ -139,7 +143,9 @@ def reachable(function: Any) -> list[types.FunctionType]:
             found.append(each)
             for value in global_values(each).values():
                 waiting.append(value)
-                if isinstance(value, types.ModuleType) and value.__name__ not in sys.modules:
+                if isinstance(value, types.ModuleType) and not is_library(
+                    vars(value).get("__file__") or ""
+                ):
                     for name in each.__code__.co_names:  # a sibling module's functions
                         with contextlib.suppress(BaseException):
                             waiting.append(getattr(value, name))
@@ -159,16 +165,16 @@ def rewrites(functions: list[types.FunctionType], rules: tuple[Rule, ...]) -> li
     for function in functions:
         unit = function.__code__.co_filename
         lines = {line for code in code_objects(function.__code__) for *_, line in code.co_lines()}
-        for place, node in enumerate(ast.walk(_tree(unit))):
+        for index, node in enumerate(ast.walk(_tree(unit))):
             if getattr(node, "lineno", 0) in lines - {None}:
-                nodes[unit, place] = (node, function.__globals__)
+                nodes[unit, index] = (node, function.__globals__)
     found = []
     for rule in rules:
         changes: dict[Site, str] = {}
         for site, (node, scope) in nodes.items():
             new = rule.apply(node, scope)
             if new and (after := _shown(new)) != ast.unparse(node) and len(changes) < MAX_SITES:
-                where = f"{Path(site[0]).name}, line {node.lineno}"
+                where = place(site[0], node.lineno)
                 changes[site] = f"{where}: write `{after}` for `{ast.unparse(node)}`"
         found += [Rewrite(rule, (site,), text) for site, text in changes.items()]
         if len(changes) > 1:
@@ -185,7 +191,7 @@ def applied(functions: list[types.FunctionType], rewrite: Rewrite) -> Iterator[N
     originals = {function: function.__code__ for function in functions}
     try:
         for function, old in originals.items():
-            places = {place for unit, place in rewrite.sites if unit == old.co_filename}
+            places = {index for unit, index in rewrite.sites if unit == old.co_filename}
             if places:
                 function.__globals__[_NUMPY] = numpy
                 function.__code__ = _rewritten(old, places, rewrite.rule, function.__globals__)
@@ -197,7 +203,7 @@ def applied(functions: list[types.FunctionType], rewrite: Rewrite) -> Iterator[N
 
 def _rewritten(old: types.CodeType, places: set[int], rule: Rule, scope: Any) -> types.CodeType:
     tree = _tree(old.co_filename)
-    chosen = {node for place, node in enumerate(ast.walk(tree)) if place in places}
+    chosen = {node for index, node in enumerate(ast.walk(tree)) if index in places}
 
     class Apply(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> ast.AST:

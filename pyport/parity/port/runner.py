@@ -154,7 +154,7 @@ def _copy_data(folder: Path) -> bool:
 def _raised(error: BaseException) -> Outcome:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not rewrite.is_library(frame.filename)]
-    where = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    where = f" ({rewrite.place(own[-1].filename, own[-1].lineno)})" if own else ""
     message = str(error).strip().split("\n")[0][:300]
     line = own[0].lineno or 0 if own else 0
     return Outcome(error=f"raised {type(error).__name__}: {message}{where}", line=line)
@@ -165,7 +165,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, np.ma.MaskedArray):
         value = np.where(np.ma.getmaskarray(value), np.nan, value.data)
     if isinstance(value, np.ndarray):
-        if value.dtype == object:
+        if value.dtype.kind in "OUT":
             return plain(value.tolist())
         # An np.matrix cannot be flat, so which way its vectors lie means nothing.
         lying = isinstance(value, np.matrix) and 1 in value.shape

@@ -1,0 +1,59 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from pyport import commands
+from pyport.parity.reference import Options
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file under the test's folder. A list of cells becomes a notebook."""
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, list):
+            cells = [{"cell_type": "code", "source": textwrap.dedent(cell)} for cell in content]
+            content = json.dumps({"cells": cells, "nbformat": 4})
+        path.write_bytes(
+            content if isinstance(content, bytes) else textwrap.dedent(content).encode()
+        )
+        return path
+
+    return write
+
+
+@pytest.fixture
+def check_files():
+    """What `pyport check` does, in this process so that tests share one Octave."""
+
+    def check_files(python=None, octave=None, *, examples=30, timeout=10, edges=False, **rest):
+        return commands.check(python, octave, Options(examples, 0, timeout, not edges), **rest)
+
+    return check_files
+
+
+@pytest.fixture
+def no_octave(tmp_path):
+    """The environment of a machine that has none."""
+    names = ("OCTAVE", "OCT2PY")
+    env = {name: value for name, value in os.environ.items() if not name.startswith(names)}
+    return env | dict.fromkeys(["PATH", "XDG_DATA_HOME", "HOME"], str(tmp_path / "nothing"))
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Run the real command in the test's folder."""
+
+    def command(*args, env=None):
+        line = [sys.executable, "-m", "pyport", *map(str, args)]
+        done = subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return command
