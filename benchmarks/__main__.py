@@ -2,10 +2,10 @@
 
 import sys
 
-from benchmarks import twins
+from benchmarks import checks, loading, twins
 from benchmarks.measure import print_table
 
-GROUPS = {"twins": twins.rows}
+GROUPS = {"twins": twins.rows, "checks": checks.rows, "loading": loading.rows}
 
 chosen = sys.argv[1:] or list(GROUPS)
 if unknown := set(chosen) - set(GROUPS):

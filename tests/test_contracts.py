@@ -158,7 +158,7 @@ def test_arguments_are_matched_by_name(function):
     ],
 )
 def test_a_typo_is_named_with_its_place(write, text, message):
-    with pytest.raises(InputError, match="pyport.toml") as error:
+    with pytest.raises(InputError, match=r"pyport\.toml") as error:
         contract_file.read(write("pyport.toml", text))
     assert message in str(error.value)
 

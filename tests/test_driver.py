@@ -92,8 +92,10 @@ def drive(write, check_files, tmp_path):
         (
             "W = f(E, n)\n W = full(sparse(E(:, 1), E(:, 2), E(:, 3), n, n));",
             "f([1 2 .5; 2 3 1.5; 4 1 .25; 2 4 2.5; 1 1 3], 4);",
-            "f(E, n):\n W = np.zeros((n, n))\n np.add.at(W, tuple(E[:, :2].T.astype(int) - 1), E[:, 2])\n return W",
-            "f(E, n):\n W = np.zeros((n, n))\n W[tuple(E[:, :2].T.astype(int) - 1)] = E[:, 2]\n return W",
+            "f(E, n):\n W = np.zeros((n, n))\n"
+            " np.add.at(W, tuple(E[:, :2].T.astype(int) - 1), E[:, 2])\n return W",
+            "f(E, n):\n W = np.zeros((n, n))\n"
+            " W[tuple(E[:, :2].T.astype(int) - 1)] = E[:, 2]\n return W",
         ),
         (
             "J = f(X, theta)\n J = sum(X * theta);",

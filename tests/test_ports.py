@@ -18,7 +18,7 @@ def verdicts(report):
 
 def test_a_notebook_is_read_without_running_it(write, check_files, tmp_path):
     cells = [
-        "%matplotlib inline\nimport numpy as np, no_such_package\nfrom missing import *\n!ls\nnp.sum?",
+        "%matplotlib inline\nimport numpy as np, absent\nfrom missing import *\n!ls\nnp.sum?",
         f"open({str(tmp_path / 'ran')!r}, 'w')\ndata = np.loadtxt('gone.txt')\ninput('Go on?')",
         "%%bash\nfor f in *; do echo $f; done",
         "print 'Python 2', \\\n  'twice'\nHALF, unused = 0.5, 1\nexec 'x = 1'",
@@ -72,7 +72,8 @@ def test_packages_constants_classes_and_data_files(write, check_files, tmp_path)
             gain: float = ONE
         def computeCost(X, y, theta: "anything" = None) -> NotDefined:
             line = Line(theta)
-            return units.SCALE * line.gain * np.mean((X @ line.theta - y) ** 2) / np.loadtxt("two.txt")
+            half = units.SCALE * line.gain / np.loadtxt("two.txt")
+            return half * np.mean((X @ line.theta - y) ** 2)
     """
     assert verdicts(check_files(write("lab/cost.py", code))) == {"computeCost": "match"}
 
