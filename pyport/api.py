@@ -60,8 +60,9 @@ def check(
         )
         if name not in shelf.signatures:
             raise InputError(f"{path} does not exist, and there are no frozen answers for it")
-        # A predictor is read in the light of the trainer that was defined beside it.
-        scope = getattr(callables[0], "__globals__", {}) if name in course.FOLLOWERS else {}
+        # A trainer and a predictor that are defined together are read in each other's light.
+        numbered = name in course.CONTRACTS and course.CONTRACTS[name].dialects
+        scope = getattr(callables[0], "__globals__", {}) if numbered else {}
         beside = [
             functions.live(value, interpreter, key)
             for key, value in list(scope.items())

@@ -67,6 +67,10 @@ def check(
     Exits 0 if every pair matches, 1 if any differs, and 2 if any could not be compared.
     The code on both sides is run as it is: this is not a sandbox.
     """
+    if html:
+        from pyport.pages import output
+
+        output.require_free(html)
     with _progress() as progress:
         if not frozen:
             _start_octave()

@@ -149,9 +149,8 @@ TRAINERS = {
         ("1..K", "best + 1", "match"),
         ("1..K", "best", "differs"),
         ("0..K-1", "best", "match"),
-        ("0..K-1", "best + 1", "differs"),
         ("ten first", "np.where(best == 0, 10, best)", "match"),
-        ("ten first", "best + 1", "differs"),
+        ("ten first", "best", "differs"),
         (None, "best", "differs"),
     ],
 )
@@ -180,6 +179,20 @@ def test_the_ones_column_is_a_convention_only_where_the_port_adds_it(
     (result,) = check_files(write("ex3.ipynb", ["import numpy as np", top, predict])).results
     assert result.verdict == verdict
     assert "column of ones" in result.convention + (result.cause or "")
+
+
+def test_a_trainer_that_counts_from_zero_is_at_fault_if_its_predictor_does_not(write, check_files):
+    code = """
+        import pyport
+        def oneVsAll(X, y, K, reg): return pyport.oneVsAll(X, y % K + 1, K, reg)
+        def predictOneVsAll(all_theta, X): return pyport.predictOneVsAll(all_theta, X)
+    """
+    results = check_files(write("ex3.py", code), examples=10).results
+    assert [result.verdict for result in results] == ["differs", "match"]
+
+
+def test_a_transposed_fit_is_named():
+    assert "transpose" in quick("oneVsAll", lambda *args: pyport.oneVsAll(*args).T).cause
 
 
 def test_a_trainer_may_count_the_labels_itself():

@@ -104,12 +104,19 @@ TWINS = "import pyport\n"
         ("computerCost(X, y, theta)", "computeCost(X, y, theta)", "computeCost"),
         ("costFunction(X, y, theta)", "computeCost(X, y, theta)", "computeCost"),
         ("costFunction(theta, X, y, l)", "lrCostFunction(theta, X, y, l)", "lrCostFunction"),
+        ("findcost(X, y, theta)", "computeCost(X, y, theta)", "computeCost"),
+        ("predicting(t, X)", "predictOneVsAll(t, X)", "predictOneVsAll"),
         ("gradientDecent(X, y, t, a, n)", "gradientDescent(X, y, t, a, n)", "gradientDescent"),
     ],
 )
 def test_other_names_are_paired_with_what_they_compute(write, check_files, header, body, function):
     port = write("port.py", f"{TWINS}def {header}: return pyport.{body}")
     assert verdicts(check_files(port)) == {function: "match"}
+
+
+def test_a_second_linear_cost_is_not_taken_for_a_logistic_one(write, check_files):
+    port = write("port.py", NUMPY + COST + COST.replace("computeCost", "cost_again"))
+    assert verdicts(check_files(port)) == {"computeCost": "match"}
 
 
 def test_cost_and_gradient_are_paired_together(write, check_files):

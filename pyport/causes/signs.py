@@ -85,7 +85,9 @@ def other_normalisation(samples: list[Sample]) -> bool:
 
 def constant_offset(samples: list[Sample]) -> str | None:
     offset = (samples[0].wrong.flat[0] - samples[0].right.flat[0]).real
-    if all(close(each.right + offset, each.wrong, 1e-11) for each in samples):
+    if np.isfinite(offset) and all(
+        close(each.right + offset, each.wrong, 1e-11) for each in samples
+    ):
         return f"{samples[0].name} is off by {offset:+.6g}"
     return None
 
@@ -122,7 +124,7 @@ def another_output(samples: list[Sample]) -> bool:
 
 
 def one_step_behind(samples: list[Sample]) -> bool:
-    longer = [each for each in samples if each.right.size > 1 and 1 in each.right.shape]
+    longer = [each for each in samples if min(each.right.size, each.wrong.size) > 1]
     return len(longer) > 1 and all(
         close(each.right.ravel()[: each.wrong.size - 1], each.wrong.ravel()[1:]) for each in longer
     )
@@ -208,6 +210,21 @@ def transposed(samples: list[Sample]) -> bool:
     )
 
 
+def conjugated(samples: list[Sample]) -> bool:
+    return all(each.right.imag.any() and close(each.right.conj(), each.wrong) for each in samples)
+
+
+def agrees_transposed(evidence: Evidence) -> str | None:
+    """For an output that is judged, and so is never equal element by element."""
+
+    def run(cases: list[Case]) -> list[Outcome]:
+        outcomes = evidence.caller.run(cases)
+        return [replace(o, outputs=tuple(map(np.transpose, o.outputs))) for o in outcomes]
+
+    judged = evidence.judge.contract.judge and not evidence.failures[0].outcome.error
+    return evidence.judge.names[0] if judged and evidence.cured(run) else None
+
+
 def row_major(samples: list[Sample]) -> bool:
     """The right elements, laid into the output in the other order."""
     return not transposed(samples) and all(
@@ -253,7 +270,8 @@ def needs_floats(evidence: Evidence) -> bool:
         return np.clip(np.floor(compare.numbers("", value) + 0.5), limits.min, limits.max)
 
     integers = any(np.asarray(arg).dtype.kind in "iu" for arg in evidence.cases[0].args)
-    return integers and evidence.cured(run)
+    far = any(failure.difference.gap > 1 for failure in evidence.failures)  # or it is rounding
+    return integers and far and evidence.cured(run)
 
 
 def agrees_just_past_halves(evidence: Evidence) -> bool:

@@ -22,6 +22,7 @@ from pyport.parity.port.rewrite import Keyword, Swap
 
 _REDUCTIONS = "sum mean max min amax amin prod std var median any all argmax argmin cumsum cumprod"
 _ALONG_AN_AXIS = f"{_REDUCTIONS} sort argsort diff fft ifft flip roll trapezoid norm nanmean nansum"
+_PINV = "np.linalg.pinv(a, rtol=max(a.shape) * np.finfo(float).eps)"
 _HALF_AWAY = "np.sign(a) * np.floor(np.abs(a) + 0.5)"
 
 CAUSES = [
@@ -38,6 +39,12 @@ CAUSES = [
         [when(lambda e: e.kind == "returned None")],
     ),
     Cause(
+        "shared-array",
+        "Assignment and slicing share an array in NumPy, where Octave copies it.",
+        "Call .copy() before changing it.",
+        [cured_by(Swap("b = a", "b = np.copy(a)"))],
+    ),
+    Cause(
         "unsolved-template",
         "An unsolved template: whatever the input, it returns zeros or its own arguments.",
         "Write the body of the function.",
@@ -48,6 +55,12 @@ CAUSES = [
         "The function reads the global variable {}, which does not follow its arguments.",
         "Compute it inside the function, as in m = len(y), or pass it in.",
         [when(signs.reads_global)],
+    ),
+    Cause(
+        "zero-based-input",
+        "The port takes {} as 0-based, and Octave's indices are 1-based.",
+        'Subtract 1 before indexing, or mark the argument "0-based" in its contract.',
+        [cured_when(lambda spec, value: value - 1 if spec.whole else value)],
     ),
     # Types
     Cause(
@@ -145,20 +158,20 @@ CAUSES = [
     Cause(
         "pinv-cut-off",
         "NumPy's pinv drops singular values below 1e-15 of the largest, and Octave's keeps more.",
-        "Pass Octave's cut-off: np.linalg.pinv(A, rtol=max(A.shape) * np.finfo(float).eps).",
+        f"Pass Octave's cut-off: {_PINV}.",
         [
             on_edge("unequal scales", behaves_like("normalEqn", lambda X, y: y * [[1], [0]])),
-            cured_by(Keyword("pinv", "rtol=None")),
+            cured_by(Swap("pinv(a)", _PINV)),
         ],
     ),
     Cause(
         "inv-for-pinv",
         "inv or solve is used on a singular matrix, where Octave gives the minimum-norm answer.",
-        "Use np.linalg.pinv, or np.linalg.lstsq.",
+        "Use np.linalg.lstsq(X, y)[0], or np.linalg.pinv with Octave's cut-off.",
         [
             cured_by(
-                Swap("inv(a)", "np.linalg.pinv(a)"),
-                Swap("a.I", "np.linalg.pinv(a)"),
+                Swap("inv(a)", _PINV),
+                Swap("a.I", _PINV),
                 Swap("solve(a, b)", "np.linalg.lstsq(a, b)[0]"),
             ),
             on_edge("dependent columns", when(lambda e: e.function == "normalEqn")),
@@ -194,7 +207,7 @@ CAUSES = [
         "Write A.conj().T for A', and np.vdot for a complex inner product.",
         [
             cured_by(Swap("a.T", "a.conj().T"), Swap("dot(a, b)", "np.vdot(a, b)")),
-            equals(lambda s: s.right.conj()),
+            pattern(signs.conjugated),
         ],
     ),
     Cause(
@@ -270,12 +283,6 @@ CAUSES = [
         [pattern(signs.one_less)],
     ),
     Cause(
-        "zero-based-input",
-        "The port takes {} as 0-based, and Octave's indices are 1-based.",
-        'Subtract 1 before indexing, or mark the argument "0-based" in its contract.',
-        [cured_when(lambda spec, value: value - 1 if spec.whole else value)],
-    ),
-    Cause(
         "range-end",
         "A range or slice is off by one: Octave's a:b includes b, and Python's stops before it.",
         "Octave's a:b is range(a, b + 1), and x(a:b) is x[a - 1:b].",
@@ -293,12 +300,6 @@ CAUSES = [
                 Swap("c[a:]", "c[a - 1:]"),
             )
         ],
-    ),
-    Cause(
-        "shared-array",
-        "Assignment and slicing share an array in NumPy, where Octave copies it.",
-        "Call .copy() before changing it.",
-        [cured_by(Swap("b = a", "b = np.copy(a)"))],
     ),
     # Arithmetic
     Cause(
@@ -358,7 +359,7 @@ CAUSES = [
         "transpose",
         "{} is the transpose of Octave's.",
         "Transpose it. NumPy's svd returns V transposed, and its cholesky the lower factor.",
-        [pattern(signs.transposed)],
+        [pattern(signs.transposed), when(signs.agrees_transposed)],
     ),
     Cause(
         "swapped-outputs",

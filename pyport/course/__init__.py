@@ -9,9 +9,7 @@ from pyport.parity.knowledge import Knowledge
 from pyport.parity.reference import Given
 from pyport.paths import OCTAVE_REF
 
-__all__ = ["CONTRACTS", "FOLLOWERS", "Figures", "knowledge"]
-
-FOLLOWERS = [name for name, contract in CONTRACTS.items() if contract.follows]
+__all__ = ["CONTRACTS", "Figures", "knowledge"]
 
 
 def knowledge(calls: Callable[[str], Sequence[Given]] = lambda name: ()) -> Knowledge:

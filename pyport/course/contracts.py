@@ -96,7 +96,6 @@ _PREDICTORS = _with_and_without_ones(
         _TEN_FIRST,
         "ten",
         arguments=lambda all_theta, X: (np.roll(all_theta, 1, axis=0), X),
-        first_output=lambda p: np.where(p == 0, 10, p),
         applies=lambda all_theta, X: len(all_theta) == 10,
     ),
 )
@@ -136,34 +135,36 @@ CONTRACTS = {
     ),
 }
 
-_VERB = "(get|compute|calc|calculate)?"
-_COST = rf"{_VERB}(lr|logistic|linear)?(cost|loss|j)(function|func|fn|fun)?"
-_GRADIENT = rf"{_VERB}(lr|logistic)?(cost)?(grad|gradient)s?(function|func|fn|fun)?"
+_COST = r"(get|compute|calc|calculate)?(lr|logistic|linear)?(cost|loss|j)(function|func|fn|fun)?"
+_ANY_COST = r"(?!.*(grad|plot|nn|deriv)).*(cost|loss).*|j|mse"
+_GRADIENT = r"(?!.*(desc|check|plot|sigmoid)).*(grad|deriv).*"
 _REG = "(reg|regularized|regularised|regularization|withreg)"
 _ONE_VS_ALL = "(onevs?(all|rest)|ova|ovr)"
 
 NAMES = {
     "warmUpExercise": Names(usual=r"warmup", doubtful=r"identity(matrix)?"),
-    "computeCost": Names(usual=r"computercost", vague=rf"{_COST}|mse"),
+    "computeCost": Names(usual=r"computercost", vague=_ANY_COST),
     "gradientDescent": Names(
-        usual=r"(batch|run)?grad(ient)?desc(ent)?|descendgradient", vague=r"b?gd"
+        usual=r"(batch|run)?grad(ient)?desc(ent)?|descendgradient",
+        vague=r"b?gd|(?!.*(stoch|mini|sgd|multi)).*desc.*",
     ),
     "featureNormalize": Names(
         usual=r"features?(normali[sz](e|ation)|scaling)|normali[sz]efeatures?",
-        vague=r"normali[sz](e|ation)|standardi[sz]e",
+        vague=r".*(normali[sz]|standardi[sz]).*",
     ),
     "computeCostMulti": Names(usual=rf"{_COST}multi\w*"),
     "gradientDescentMulti": Names(usual=r"grad(ient)?desc(ent)?multi\w*"),
     "normalEqn": Names(usual=r"norm(al)?eq(n|tn|uation)?s?"),
     "sigmoid": Names(usual=r"sigmoid(function|func)", doubtful=r"logistic|g"),
-    "costFunction": Names(vague=_COST, companions=_GRADIENT),
+    "costFunction": Names(vague=_ANY_COST, companions=_GRADIENT),
     "lrCostFunction": Names(
         usual=rf"{_COST}{_REG}|{_REG}{_COST}|lr{_COST}",
-        vague=_COST,
-        companions=rf"{_REG}?{_GRADIENT}{_REG}?|gradientdescent",
+        vague=_ANY_COST,
+        companions=rf"{_GRADIENT}|gradientdescent",
     ),
     "oneVsAll": Names(usual=rf"(train|fit)?{_ONE_VS_ALL}(train|training|classifier)?"),
     "predictOneVsAll": Names(
-        usual=rf"predict(all|{_ONE_VS_ALL})|{_ONE_VS_ALL}predict(ion)?", vague=r"predict(ion)?s?"
+        usual=rf"predict(all|{_ONE_VS_ALL})|{_ONE_VS_ALL}predict(ion)?",
+        vague=r"(?!.*nn).*predict.*",
     ),
 }

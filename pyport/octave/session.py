@@ -4,7 +4,7 @@ import itertools
 import os
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ class Outcome:
     lost: bool = False  # the call hung or crashed, and took its worker with it
     singular: bool = False  # Octave warned of a singular matrix
     line: int = 0  # how far the function got before it raised
-    changed: tuple[int, ...] = ()  # the places of the arguments that the call modified
+    changed: dict[int, Any] = field(default_factory=dict)  # modified arguments, by their places
 
 
 SKIPPED = Outcome(error="not run, because another call in its batch did not come back")

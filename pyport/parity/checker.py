@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from pyport.parity import pairing
@@ -16,6 +16,7 @@ from pyport.parity.pairing import Pair
 from pyport.parity.port.functions import Function
 from pyport.parity.reference import Options, Reference
 from pyport.parity.result import DIFFERS, ERROR, Report, Result
+from pyport.parity.search import AGREES, Ranked
 from pyport.parity.shelf import LiveShelf, Shelf, Unchecked
 from pyport.parity.shrink import Failure
 from pyport.parity.trial import Prepared, Trial, Undecided, prepare, settle
@@ -31,7 +32,7 @@ class Checker:
     def __post_init__(self) -> None:
         self._prepared: dict[str, Prepared | Exception] = {}
         self._families: dict[str, str] = {}
-        self._score = functools.cache(self._agreement)
+        self._best = functools.cache(self._rank)
 
     def prepared(self, name: str) -> Prepared:
         if name not in self._prepared:
@@ -43,20 +44,25 @@ class Checker:
             raise found
         return found
 
-    def _agreement(self, name: str, function: Function) -> float:
+    def _rank(self, name: str, function: Function, family: str | None) -> Ranked | None:
+        search = self.prepared(name).search(self.options.timeout, family)
+        usable = not function.description.problem
+        return next(
+            iter(search.rank(function, range(len(search.judge.names))) if usable else ()), None
+        )
+
+    def _score(self, name: str, function: Function) -> float:
         with contextlib.suppress(Undecided, Unchecked):
-            search = self.prepared(name).search(self.options.timeout)
-            if not function.description.problem:
-                ranked = search.rank(function, range(len(search.judge.names)))
-                return ranked[0].score if ranked else -1
+            if best := self._best(name, function, None):
+                return best.score
         return 0
 
-    def pairs(self, chosen: Mapping[str, Pair]) -> dict[str, Pair]:
+    def pairs(self, chosen: dict[str, Pair]) -> dict[str, Pair]:
         names = self.knowledge.names
         return pairing.pair_up(self.shelf.signatures, self.functions, chosen, names, self._score)
 
     def report(
-        self, chosen: Mapping[str, Pair], only: Sequence[str], progress: Callable[[str], None]
+        self, chosen: dict[str, Pair], only: Sequence[str], progress: Callable[[str], None]
     ) -> Report:
         pairs, signatures = self.pairs(chosen), self.shelf.signatures
         report = Report(seed=self.options.seed)
@@ -84,18 +90,21 @@ class Checker:
         report.notes += self.shelf.notes
         return report
 
-    def check(self, name: str, pair: Pair, chosen: Mapping[str, Pair]) -> Result:
+    def check(self, name: str, pair: Pair, chosen: dict[str, Pair]) -> Result:
         result = Result(name, seed=self.options.seed)
         _describe_python(result, [pair.function])
         if original := self.shelf.originals.get(name):
             result.octave_source = original.source
         try:
             prepared = self.prepared(name)
-            follows = prepared.reference.contract.follows
-            family = self._family(follows, chosen) if follows else None
+            contract = prepared.reference.contract
+            family = (
+                self._family(contract.follows or name, chosen | {name: pair})
+                if contract.dialects
+                else ""
+            )
             search = prepared.search(self.options.timeout, family)
             best, *others = settle(search, pair.function, pair.companions)
-            self._families[name] = best.main.dialect.family
             trial = Trial(prepared, best, result)
             _describe_call(trial)
             self._diagnose(trial, trial.run(), others)
@@ -103,18 +112,35 @@ class Checker:
             result.verdict, result.message = undecided.args
         return result
 
-    def _family(self, name: str, chosen: Mapping[str, Pair]) -> str:
-        """How the port's function for `name` numbers things, whether or not it is being checked."""
-        if name not in self._families:
-            self._families[name], checker = "", self
-            if name not in self.shelf.signatures and isinstance(self.shelf, LiveShelf):
-                trusted = self.knowledge.trusted / f"{name}.m"
-                checker = replace(self, shelf=LiveShelf(trusted, {}, self.knowledge, self.options))
-            with contextlib.suppress(Undecided, Unchecked):
-                if pair := checker.pairs(chosen).get(name):
-                    search = checker.prepared(name).search(self.options.timeout)
-                    self._families[name] = settle(search, pair.function, ())[0].main.dialect.family
-        return self._families[name]
+    def _family(self, leader: str, chosen: dict[str, Pair]) -> str:
+        """How the whole port numbers things: as its `leader` function does, checked or not.
+
+        If a function that follows the leader numbers as Octave does, the leader is held to that.
+        """
+        if leader not in self._families:
+            family = self._spoken(leader, chosen, None)
+            followers = [
+                name for name, each in self.knowledge.contracts.items() if each.follows == leader
+            ]
+            standard = family and any(self._spoken(name, chosen, "") == "" for name in followers)
+            self._families[leader] = "" if standard else family or ""
+        return self._families[leader]
+
+    def _spoken(self, name: str, chosen: dict[str, Pair], family: str | None) -> str | None:
+        """The family that suits a function of the port best. Held to one, it has to agree."""
+        checker = self
+        if name not in self.shelf.signatures and isinstance(self.shelf, LiveShelf):
+            trusted = self.knowledge.trusted / f"{name}.m"
+            checker = replace(self, shelf=LiveShelf(trusted, {}, self.knowledge, self.options))
+        with contextlib.suppress(Undecided, Unchecked):
+            pair = checker.pairs(chosen).get(name)
+            if pair and (best := checker._best(name, pair.function, family)):
+                return (
+                    best.convention.dialect.family
+                    if family is None or best.score == AGREES
+                    else None
+                )
+        return None
 
     def _diagnose(self, trial: Trial, failed: list[list[Failure]], others: list[Caller]) -> None:
         result = trial.result

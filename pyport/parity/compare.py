@@ -110,7 +110,10 @@ def _reshaped(
     turned = len(long) == 1 and actual.ndim == len(shape) == 2
     if (long == other and (either_way or not turned)) or (0 in shape and actual.size == 0):
         return actual.reshape(shape)
-    raise Mismatch("shape", f"{path} is {dimensions(shape)} in Octave and {actual.shape} in Python")
+    raise Mismatch(
+        "shape",
+        f"{path} is {dimensions(shape)} in Octave and {actual.shape or 'a scalar'} in Python",
+    )
 
 
 def dimensions(shape: Sequence[int]) -> str:
@@ -166,12 +169,12 @@ def compare_numbers(
         return None, largest / (scale or 1)
     worst = np.unravel_index(np.argmax(np.where(wrong, gap, 0)), gap.shape)
     where = path if gap.size == 1 else f"{path}({_subscript(worst, gap.shape)})"
-    shown = (side[worst].item() for side in (expected, actual))
+    shown = (side[worst].item() + 0 for side in (expected, actual))
     text = "{} is {:.12g} in Octave and {:.12g} in Python".format(where, *shown)
-    if gap.size > 1:
-        places = [_subscript(place, gap.shape) for place in np.argwhere(wrong)[:7]]
-        listed = ", ".join(f"({place})" for place in places[:6]) + ", ..." * (len(places) > 6)
-        text += f"; all {gap.size} elements differ" if wrong.all() else f"; it differs at {listed}"
+    if (count := int(wrong.sum())) > 1:
+        places = [_subscript(place, gap.shape) for place in np.argwhere(wrong)[:6]]
+        listed = ", ".join(f"({place})" for place in places) + ", ..." * (count > 6)
+        text += "; every element differs" if wrong.all() else f"; {count} differ: {listed}"
     kind = "values" if largest < np.inf else "not finite"
     return Difference(kind, text, output, largest, error), error
 

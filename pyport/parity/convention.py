@@ -107,15 +107,15 @@ class Convention:
             return outcome
         (result,) = outcome.outputs
         if result is None:
-            return Outcome(error="returned None: the function gives no result")
+            return Outcome(error="returned None: the function gives no result", line=9999)
         values = unpacked(result, names) if self.unpack else [result]
         if len(values) <= max(place or 0 for place in self.outputs):
             return Outcome(error=f"returned too few outputs: {compare.describe(result)}")
         outputs = [Absent if place is None else values[place] for place in self.outputs]
         if self.dialect is not STANDARD and outputs[0] is not Absent:
             outputs[0] = self._from_dialect(outputs[0])
-        sources = (self.sources[i][1] for i in outcome.changed)
-        return Outcome(tuple(outputs), changed=tuple(s for s in sources if isinstance(s, int)))
+        changed = {int(self.sources[i][1]): value for i, value in outcome.changed.items()}
+        return Outcome(tuple(outputs), changed=changed)
 
     def _from_dialect(self, value: Any) -> Any:
         try:
@@ -199,4 +199,6 @@ def _merged(*outcomes: Outcome) -> Outcome:
         return failed[0]
     columns = zip(*(outcome.outputs for outcome in outcomes), strict=True)
     outputs = tuple(next((x for x in column if x is not Absent), Absent) for column in columns)
-    return Outcome(outputs, changed=tuple({i for outcome in outcomes for i in outcome.changed}))
+    return Outcome(
+        outputs, changed=dict(pair for each in outcomes for pair in each.changed.items())
+    )

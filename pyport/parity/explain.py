@@ -41,7 +41,7 @@ class Evidence:
     judge: Judge
     caller: Caller
     blames_octave: bool = False
-    deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS)
+    deadline: float = field(init=False, default_factory=lambda: time.monotonic() + SECONDS)
 
     @property
     def edge(self) -> str:
@@ -97,7 +97,7 @@ class Evidence:
             if time.monotonic() > self.deadline:
                 return False
             for case, outcome in zip(cases, run(cases), strict=True):
-                difference, _ = self.judge.difference(case, replace(outcome, changed=()))
+                difference, _ = self.judge.difference(case, replace(outcome, changed={}))
                 if difference and not is_noise(case, difference):
                     return False
         return True

@@ -1,6 +1,6 @@
 """Turns failures into what the user reads: the smallest input, the cause and the fix."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pyport.parity import literals
@@ -63,25 +63,29 @@ class Diagnosis:
         """None if its key is one of the `known`: a cause already reported, or "" for no cause."""
         smallest = None
         if len(failures) < 2:  # one failure establishes nothing, so let its shrunk form join it
-            smallest = _smallest(trial, failures)
+            smallest = _smallest(trial, failures, lambda failure: True)
             failures = failures + [smallest] * (smallest is not failures[0])
         evidence = self.evidence(trial, failures)
         key, cause, fix = explain(evidence, self.causes) or ("", None, None)
         if key in known:
             return None
         if evidence.blames_octave:
-            cause, fix = (
-                f"{CULPRIT} {cause or ''}".strip(),
-                f"Correct the .m file. {fix or ''}".strip(),
-            )
-        smallest = smallest or _smallest(trial, failures)
+            cause = f"{CULPRIT} {cause or ''}".strip()
+            fix = f"Correct the .m file. {fix or ''}".strip()
+
+        def shows_cause(failure: Failure) -> bool:
+            row = [each for each in self.causes if each.key == key]
+            joined = replace(evidence, failures=[failure, *failures])
+            return not row or explain(joined, row) is not None
+
+        smallest = smallest or _smallest(trial, failures, shows_cause)
         case, names = smallest.case, trial.judge.names
         return Finding(
             smallest.difference.text,
             literals.octave_lines(trial.reference.signature.name, names, case),
             literals.python_lines(trial.caller, case),
             literals.results(names, case.answer, literals.octave),
-            literals.results(names, smallest.outcome, literals.python),
+            literals.results(names, smallest.outcome, literals.python, [*case.form.arguments]),
             case.label or Finding.input,
             case.edge.name if case.edge else "",
             case.edge.why if case.edge else "",
@@ -91,16 +95,28 @@ class Diagnosis:
         )
 
 
-def _smallest(trial: Trial, failures: list[Failure]) -> Failure:
+def _smallest(
+    trial: Trial, failures: list[Failure], shows_cause: Callable[[Failure], bool]
+) -> Failure:
     start = min(failures, key=lambda each: (bool(each.case.label), complexity(each.case)))
     reference = trial.reference
     if not isinstance(reference, Live) or start.case.label or start.outcome.lost:
         return start
     slow = reference.contract.judge is not None
-    steps = shrink(start, lambda cases: trial.first_stage(reference.answer(cases)), slow)
-    # Shrinking used the fixed tolerance only, so step back past any that rounding explains.
-    for some in (steps[-1:], steps[-2::-1]):
-        for step, excuse in zip(some, trial.excuses(some), strict=True):
-            if not excuse:
-                return step
-    return start
+
+    def quickly(cases: list[Case]) -> list[Failure | None]:
+        return trial.first_stage(reference.answer(cases))
+
+    def soundly(cases: list[Case]) -> list[Failure | None]:
+        found = quickly(cases)
+        excuses = iter(trial.excuses([*filter(None, found)]))
+        return [each if each and not next(excuses) else None for each in found]
+
+    # The fixed tolerance alone is much cheaper, but can lead to an input that rounding explains.
+    steps = shrink(start, quickly, slow)
+    if trial.excuses(steps[-1:]) != [""]:
+        sound = [
+            step for step, excuse in zip(steps, trial.excuses(steps), strict=True) if not excuse
+        ]
+        steps = sound + shrink(sound[-1], soundly, slow)[1:] if sound else steps[:1]
+    return next((step for step in steps[:0:-1] if shows_cause(step)), start)

@@ -6,6 +6,7 @@ What comes out is the table that a user would write, and goes through the same r
 import itertools
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -163,8 +164,8 @@ def _form(
 
 def _literal(value: Any, only_text: bool) -> Any:
     if isinstance(value, str):
-        # With nothing else to vary, a sentence is the data. A single word may be an option.
-        word = "like" if only_text and " " in value.strip() else "="
+        # With nothing else to vary, a sentence or a code is the data. A word may be an option.
+        word = "like" if only_text and re.search(r"\S \S|\d\d", value) else "="
         quoted = json.dumps(value, ensure_ascii=False)
         return (
             f"{word} '{value}'"

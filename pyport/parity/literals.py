@@ -21,7 +21,7 @@ def _number(x: Any, nan: str, inf: str, unit: str, digits: int | None) -> str:
         parts = (_number(part, nan, inf, unit, digits) for part in (x.real, x.imag))
         return "{}+{}{}".format(*parts, unit).replace("+-", "-")
     if isinstance(x, float | np.floating):
-        text = f"{x:.{digits}g}" if digits else str(x).removesuffix(".0")
+        text = f"{x + 0:.{digits}g}" if digits else str(x).removesuffix(".0")
         return text.replace("nan", nan).replace("inf", inf)
     return str(int(x))
 
@@ -130,10 +130,20 @@ def python_lines(caller: Caller, case: Case) -> str:
     return "\n".join(lines)
 
 
-def results(names: Sequence[str], outcome: Outcome, show: Callable[[Any, int], str]) -> str:
+def results(
+    names: Sequence[str],
+    outcome: Outcome,
+    show: Callable[[Any, int], str],
+    arguments: Sequence[str] = (),
+) -> str:
     if outcome.error:
         return outcome.error
     pairs = zip(names, outcome.outputs, strict=True)
     lines = [f"{name} = {show(value, 12)}" for name, value in pairs if value is not Absent]
+    lines += [
+        f"the caller's {name} is now {show(outcome.changed[i], 12)}"
+        for i, name in enumerate(arguments)
+        if i in outcome.changed
+    ]
     most = MAX_RESULT_CHARACTERS
     return "\n".join(line if len(line) <= most else f"{line[:most]} ..." for line in lines)

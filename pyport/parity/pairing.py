@@ -50,11 +50,24 @@ def pair_up(
         each for each in functions if all(each is not pair.function for pair in chosen.values())
     ]
     claims: dict[str, Function] = {}
+
+    def suits(name: str, function: Function, least: float) -> bool:
+        """A vague name fits several functions, and a second linear cost is no logistic one."""
+        others = (
+            other
+            for other, signature in signatures.items()
+            if other in names
+            and re.fullmatch(names[other].vague, plain_name(function.name))
+            and _can_take(function, signature)
+        )
+        own = score(name, function)
+        return own >= least and all(score(other, function) <= own for other in others)
+
     for name, signature in signatures.items():
         candidates = (
             () if name in chosen else _candidates(signature, free, names.get(name), signatures)
         )
-        passing = (each for each, least in candidates if not least or score(name, each) >= least)
+        passing = (each for each, least in candidates if not least or suits(name, each, least))
         if function := next(passing, None):
             claims[name] = function
     # One port's costFunction is computeCost and another's is lrCostFunction.

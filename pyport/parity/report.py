@@ -5,7 +5,7 @@ import io
 import json
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
@@ -36,6 +36,8 @@ def summary(report: Report) -> str:
 
 def facts(result: Result) -> Iterator[tuple[str, str]]:
     """What the reader needs to know about how a function was compared."""
+    if result.message:
+        yield "Why", result.message
     if result.python and result.python != result.function:
         yield "Python", result.python
     if result.convention:
@@ -50,6 +52,15 @@ def facts(result: Result) -> Iterator[tuple[str, str]]:
     yield from (("Note", note) for note in result.notes)
 
 
+def explanation(finding: Finding) -> Iterator[tuple[str, str]]:
+    if finding.edge:
+        yield "Edge", f"{finding.edge} ({finding.why})"
+    yield "Difference", finding.difference
+    yield "Cause", finding.cause or UNKNOWN
+    if finding.fix:
+        yield "Fix", finding.fix
+
+
 def leftovers(report: Report) -> Iterator[tuple[str, str]]:
     if report.unpaired_octave:
         yield "Unpaired in Octave", ", ".join(report.unpaired_octave)
@@ -61,7 +72,7 @@ def leftovers(report: Report) -> Iterator[tuple[str, str]]:
         yield "Unchecked", f"{name}: {why}"
 
 
-def _print_fields(console: Console, rows: list[tuple[str, str]], indent: int = 2) -> None:
+def _print_fields(console: Console, rows: Iterable[tuple[str, str]], indent: int = 2) -> None:
     """Lines are wrapped only for a terminal, so that a log can be searched."""
     for label, text in rows:
         margin = " " * indent + f"{label}: "
@@ -77,11 +88,8 @@ def _text(text: str, style: str = "") -> Text:
 
 
 def _print_finding(console: Console, finding: Finding) -> None:
-    rows = [("Edge", f"{finding.edge} ({finding.why})")] if finding.edge else []
-    rows += [("Difference", finding.difference), ("Cause", finding.cause or UNKNOWN)]
-    rows += [("Fix", finding.fix)] if finding.fix else []
     console.print()
-    _print_fields(console, rows)
+    _print_fields(console, explanation(finding))
     sides = (
         ("Octave", "%", finding.octave_code, finding.octave_result),
         ("Python", "#", finding.python_code, finding.python_result),
@@ -97,8 +105,7 @@ def _print_finding(console: Console, finding: Finding) -> None:
 def _print_result(console: Console, result: Result) -> None:
     heading = _text(f"{result.function}: ", "bold") + Text(result.verdict, STYLES[result.verdict])
     console.print(heading + Text(f" ({result.examples} examples, seed {result.seed})"))
-    rows = [("Why", result.message)] * bool(result.message) + [*facts(result)]
-    _print_fields(console, rows)
+    _print_fields(console, facts(result))
     for finding in result.findings:
         _print_finding(console, finding)
 
@@ -131,7 +138,7 @@ def print_report(console: Console, report: Report) -> None:
             table.add_row(*map(_text, dataclasses.astuple(figure)))
     for block in blocks:
         console.print(Group(block, ""))
-    _print_fields(console, [*leftovers(report)], indent=0)
+    _print_fields(console, leftovers(report), indent=0)
     for note in report.notes:
         console.print(_text(note), soft_wrap=True)
     console.print(Text(summary(report), "bold"))

@@ -155,6 +155,7 @@ _SIMPLER: list[Callable[[np.ndarray], Any]] = [
     lambda value: 0,
     lambda value: 1,
     lambda value: np.round(value) + 0.0,
+    lambda value: -1,
     lambda value: _leading(value, 1),
     lambda value: np.round(value * 2) / 2 + 0.0,
     lambda value: _leading(value, 2),
@@ -176,7 +177,7 @@ def _element_moves(draft: Draft) -> Iterator[Move]:
     for i in _free(draft):
         busy = np.flatnonzero(draft.values[i])
         for piece in np.array_split(busy, min(len(busy), PIECES)) if len(busy) else []:
-            ways = _SIMPLER[:3] if len(piece) > 100 else _SIMPLER[:4]
+            ways = _SIMPLER[:3] if len(piece) > 100 else _SIMPLER[:5]
             yield from (functools.partial(_set, i, piece, way) for way in ways)
 
 

@@ -6,7 +6,7 @@ from pyport import pages
 from pyport.lessons.page import stamp
 from pyport.lessons.pitfalls.examples import read_examples
 from pyport.lessons.pitfalls.run import IMPORTS, Pitfall, run_examples
-from pyport.parity.page import explanation
+from pyport.parity.report import explanation
 
 TITLE = "Pitfalls in porting Octave to Python"
 SUMMARY = (

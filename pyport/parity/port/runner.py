@@ -135,7 +135,7 @@ def _attempt(target: Target, function: Any, call: Call) -> Outcome:
         return Outcome(error="reads the keyboard, and waits for someone to answer", fatal=True)
     except BaseException as error:
         return _raised(error)
-    changed = tuple(i for i, value in enumerate(given) if pickle.dumps(value) != before[i])
+    changed = {i: plain(value) for i, value in enumerate(given) if pickle.dumps(value) != before[i]}
     return Outcome((result,), changed=changed)
 
 
