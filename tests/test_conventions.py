@@ -139,6 +139,7 @@ def test_an_under_trained_fit_is_told_from_a_wrong_objective():
 TRAINERS = {
     "1..K": "return twin(X, y, K, reg)",
     "0..K-1": "return twin(X, y + 1, K, reg)",
+    "broken": "return twin(X, y, K, reg).flat[K, K]",
     "ten first": "return np.roll(twin(X, y, 10, reg), 1, axis=0)",
 }
 
@@ -152,6 +153,7 @@ TRAINERS = {
         ("ten first", "np.where(best == 0, 10, best)", "match"),
         ("ten first", "best", "differs"),
         (None, "best", "differs"),
+        ("broken", "best", "inconclusive"),
     ],
 )
 def test_label_numbering_belongs_to_the_whole_port(
@@ -189,6 +191,23 @@ def test_a_trainer_that_counts_from_zero_is_at_fault_if_its_predictor_does_not(w
     """
     results = check_files(write("ex3.py", code), examples=10).results
     assert [result.verdict for result in results] == ["differs", "match"]
+
+
+@pytest.mark.parametrize(("ten", "verdict"), [(False, "match"), (True, "edge")])
+def test_row_0_for_the_last_label_is_checked_for_any_number_of_labels(ten, verdict):
+    def port(X, y, K, reg):
+        return pyport.oneVsAll(X, y, K, reg)[[9 if ten else K - 1, *range(K - 1)]]
+
+    assert check("oneVsAll", port, examples=10).verdict == verdict
+
+
+def test_reshaping_an_argument_in_place_shows_its_layout():
+    def port(X, y, theta):
+        y.shape = (-1, 1)
+        return pyport.computeCost(X, y, theta)
+
+    result = quick("computeCost", port)
+    assert (result.verdict, result.convention[:10]) == ("match", "y a column")
 
 
 def test_a_transposed_fit_is_named():

@@ -119,6 +119,11 @@ def test_a_second_linear_cost_is_not_taken_for_a_logistic_one(write, check_files
     assert verdicts(check_files(port)) == {"computeCost": "match"}
 
 
+def test_a_faulty_function_keeps_its_own_name(write, check_files):
+    port = write("port.py", NUMPY + COST.replace("(2 * len(y))", "400"))
+    assert verdicts(check_files(port)) == {"computeCost": "differs"}
+
+
 def test_cost_and_gradient_are_paired_together(write, check_files):
     code = """
         def costReg(t, X, y, learningRate): return pyport.lrCostFunction(t, X, y, learningRate)[0]
@@ -194,8 +199,8 @@ def test_two_sides_that_share_a_fault_are_told_so(write, check_files):
     assert "both differ" in result.notes[0]
 
 
-def test_octave_that_takes_only_two_parameters_is_compared_there(write, check_files):
+def test_octave_that_takes_only_two_parameters_is_no_match(write, check_files):
     code = "function J = computeCost(X, y, t)\n J = meansq(X*[t(1); t(2)] - y) / 2;\nend"
     (result,) = check_files(None, write("computeCost.m", code)).results
-    assert result.verdict == "match"
+    assert result.verdict == "inconclusive"
     assert "fails on some ordinary inputs" in result.notes[0]

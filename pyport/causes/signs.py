@@ -155,11 +155,11 @@ def reordered(samples: list[Sample]) -> bool:
 
 
 def unsolved(evidence: Evidence) -> bool:
-    """Every output is zeros, or is one of the arguments handed back."""
+    """Every output is zeros, or ones, or is one of the arguments handed back."""
 
     def untouched(value: Any, args: Any) -> bool:
         value = compare.numbers("", value)
-        return not value.any() or any(close(arg, value, 0) for arg in args)
+        return not value.any() or (value == 1).all() or any(close(arg, value, 0) for arg in args)
 
     return all(
         untouched(value, failure.case.args)

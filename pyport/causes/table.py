@@ -46,7 +46,7 @@ CAUSES = [
     ),
     Cause(
         "unsolved-template",
-        "An unsolved template: whatever the input, it returns zeros or its own arguments.",
+        "An unsolved template: whatever the input, it returns zeros, ones or its own arguments.",
         "Write the body of the function.",
         [when(lambda e: not e.edge and e.kind != "changed" and signs.unsolved(e))],
     ),
@@ -88,6 +88,12 @@ CAUSES = [
         [pattern(signs.wrapped), when(signs.needs_floats)],
     ),
     # The coursework
+    Cause(
+        "ten-labels-only",
+        "The port is written for exactly ten labels.",
+        "Use the number of labels where the code says 10.",
+        [on_edge("fewer labels")],
+    ),
     Cause(
         "wrong-objective",
         "The optimiser minimises the wrong objective: {}.",

@@ -1,5 +1,6 @@
 """What the course's functions may be given, in the contracts that users write too."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -58,6 +59,12 @@ _UNEQUAL_SCALES = Edge(
     values=_between_cut_offs,
     exact=True,
 )
+_FEWER_LABELS = Edge(
+    "fewer labels",
+    "other problems do not have ten classes",
+    sizes=lambda form, sizes: sizes.update(K=3 if sizes["K"] != 3 else 2),
+    any_dialect=True,
+)
 _NAN_WEIGHTS = Edge(
     "NaN weights", "a classifier whose training diverged holds NaN", values=_failed_classifier
 )
@@ -78,25 +85,27 @@ def _with_and_without_ones(place: int, *dialects: Dialect) -> tuple[Dialect, ...
     return (*dialects, *map(given_ones, (STANDARD, *dialects)))
 
 
-_FROM_ZERO, _TEN_FIRST = "labels 0..K-1", "row 0 for label 10, so checked with ten labels only"
+def _also_for_ten(dialect: Dialect, count: Callable[..., int]) -> tuple[Dialect, Dialect]:
+    """Ports that put label 10 in row 0 often spell out the 10. Then ten labels are ordinary."""
+    name = f"{dialect.name}, with ten labels"
+    return dialect, replace(dialect, name=name, applies=lambda *args: count(*args) == 10)
+
+
+_FROM_ZERO, _LAST_FIRST = "labels 0..K-1", "row 0 for the last label"
 _TRAINERS = _with_and_without_ones(
     0,
     Dialect(_FROM_ZERO, "zero", arguments=lambda X, y, *rest: (X, y - 1, *rest)),
-    Dialect(
-        _TEN_FIRST,
-        "ten",
-        first_output=lambda all_theta: np.roll(all_theta, -1, axis=0),
-        applies=lambda X, y, num_labels, penalty: num_labels.item() == 10,
+    *_also_for_ten(
+        Dialect(_LAST_FIRST, "last", first_output=lambda fit: np.roll(fit, -1, axis=0)),
+        lambda X, y, num_labels, penalty: num_labels.item(),
     ),
 )
 _PREDICTORS = _with_and_without_ones(
     1,
     Dialect(f"{_FROM_ZERO}, as its trainer has them", "zero", first_output=lambda p: p + 1),
-    Dialect(
-        _TEN_FIRST,
-        "ten",
-        arguments=lambda all_theta, X: (np.roll(all_theta, 1, axis=0), X),
-        applies=lambda all_theta, X: len(all_theta) == 10,
+    *_also_for_ten(
+        Dialect(_LAST_FIRST, "last", arguments=lambda fit, X: (np.roll(fit, 1, axis=0), X)),
+        lambda all_theta, X: len(all_theta),
     ),
 )
 
@@ -121,6 +130,7 @@ CONTRACTS = {
         {"arguments": _TRAINER, "sizes": {"K": "2..5", "n": "2..4", "m": "K+3..30"}},
         {"arguments": _TRAINER, "sizes": {"K": 10, "n": "2..4", "m": "20..39"}},
         edges=["integer type", "uint8 type"],
+        own_edges=(_FEWER_LABELS,),
         examples=50,
         judge=fits.judge,
         dialects=_TRAINERS,
@@ -129,7 +139,7 @@ CONTRACTS = {
         {"arguments": _PREDICTOR, "sizes": {"K": "2..5"}},
         {"arguments": _PREDICTOR, "sizes": {"K": 10}},
         edges=["one row", "one column", "ties", "large scale", "integer type"],
-        own_edges=(_NAN_WEIGHTS,),
+        own_edges=(_NAN_WEIGHTS, _FEWER_LABELS),
         dialects=_PREDICTORS,
         follows="oneVsAll",
     ),

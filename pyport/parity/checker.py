@@ -10,13 +10,13 @@ from pyport.parity.convention import Caller
 from pyport.parity.explain import RAISES
 from pyport.parity.findings import Diagnosis
 from pyport.parity.infer import in_words
-from pyport.parity.judge import changed_names
+from pyport.parity.judge import RAISED, changed_names
 from pyport.parity.knowledge import Knowledge
 from pyport.parity.pairing import Pair
 from pyport.parity.port.functions import Function
 from pyport.parity.reference import Options, Reference
-from pyport.parity.result import DIFFERS, ERROR, Report, Result
-from pyport.parity.search import AGREES, Ranked
+from pyport.parity.result import DIFFERS, ERROR, INCONCLUSIVE, Report, Result
+from pyport.parity.search import AGREES, RIGHT_SHAPE, Ranked
 from pyport.parity.shelf import LiveShelf, Shelf, Unchecked
 from pyport.parity.shrink import Failure
 from pyport.parity.trial import Prepared, Trial, Undecided, prepare, settle
@@ -31,7 +31,7 @@ class Checker:
 
     def __post_init__(self) -> None:
         self._prepared: dict[str, Prepared | Exception] = {}
-        self._families: dict[str, str] = {}
+        self._families: dict[str, str | None] = {}
         self._best = functools.cache(self._rank)
 
     def prepared(self, name: str) -> Prepared:
@@ -107,39 +107,42 @@ class Checker:
             best, *others = settle(search, pair.function, pair.companions)
             trial = Trial(prepared, best, result)
             _describe_call(trial)
-            self._diagnose(trial, trial.run(), others)
+            failed = trial.run()
+            if family is None and best.main.dialect.family and result.verdict != DIFFERS:
+                why = f"its numbering is right only if {contract.follows} shares it, and that fails"
+                raise Undecided(INCONCLUSIVE, why)
+            self._diagnose(trial, failed, others)
         except Undecided as undecided:
             result.verdict, result.message = undecided.args
         return result
 
-    def _family(self, leader: str, chosen: dict[str, Pair]) -> str:
+    def _family(self, leader: str, chosen: dict[str, Pair]) -> str | None:
         """How the whole port numbers things: as its `leader` function does, checked or not.
 
         If a function that follows the leader numbers as Octave does, the leader is held to that.
+        None if the leader does not run, so that nobody can tell.
         """
         if leader not in self._families:
-            family = self._spoken(leader, chosen, None)
-            followers = [
-                name for name, each in self.knowledge.contracts.items() if each.follows == leader
-            ]
-            standard = family and any(self._spoken(name, chosen, "") == "" for name in followers)
-            self._families[leader] = "" if standard else family or ""
+            contracts = self.knowledge.contracts
+            followers = (name for name in contracts if contracts[name].follows == leader)
+            attempts = (self._attempt(name, chosen, "") for name in followers)
+            best = self._attempt(leader, chosen, None)
+            family = best and (
+                best.convention.dialect.family if best.score >= RIGHT_SHAPE else None
+            )
+            standard = family and any(each and each.score == AGREES for each in attempts)
+            self._families[leader] = "" if best is None or standard else family
         return self._families[leader]
 
-    def _spoken(self, name: str, chosen: dict[str, Pair], family: str | None) -> str | None:
-        """The family that suits a function of the port best. Held to one, it has to agree."""
+    def _attempt(self, name: str, chosen: dict[str, Pair], family: str | None) -> Ranked | None:
+        """The best convention for a function of the port, if the port has that function."""
         checker = self
         if name not in self.shelf.signatures and isinstance(self.shelf, LiveShelf):
             trusted = self.knowledge.trusted / f"{name}.m"
             checker = replace(self, shelf=LiveShelf(trusted, {}, self.knowledge, self.options))
         with contextlib.suppress(Undecided, Unchecked):
-            pair = checker.pairs(chosen).get(name)
-            if pair and (best := checker._best(name, pair.function, family)):
-                return (
-                    best.convention.dialect.family
-                    if family is None or best.score == AGREES
-                    else None
-                )
+            if pair := checker.pairs(chosen).get(name):
+                return checker._best(name, pair.function, family)
         return None
 
     def _diagnose(self, trial: Trial, failed: list[list[Failure]], others: list[Caller]) -> None:
@@ -160,6 +163,9 @@ class Checker:
                 _describe_call(other)
                 break
         result.notes += diagnosis.doubts(trial)
+        if result and diagnosis.trusted and result.uninformative[RAISED] > 1.5 * result.examples:
+            why = "it agrees where your Octave answers, but that raises on most ordinary inputs"
+            raise Undecided(INCONCLUSIVE, why)
         first = failed[0][0] if result.verdict == DIFFERS else None
         if first and first.outcome.changed and first.difference.kind != "changed":
             names = changed_names(first.case, first.outcome)

@@ -80,12 +80,14 @@ class Diagnosis:
 
         smallest = smallest or _smallest(trial, failures, shows_cause)
         case, names = smallest.case, trial.judge.names
+        renumbered = trial.caller.main.dialect.family and not smallest.outcome.error
         return Finding(
             smallest.difference.text,
             literals.octave_lines(trial.reference.signature.name, names, case),
             literals.python_lines(trial.caller, case),
             literals.results(names, case.answer, literals.octave),
-            literals.results(names, smallest.outcome, literals.python, [*case.form.arguments]),
+            literals.results(names, smallest.outcome, literals.python, [*case.form.arguments])
+            + ("\n(as Octave would number it)" if renumbered else ""),
             case.label or Finding.input,
             case.edge.name if case.edge else "",
             case.edge.why if case.edge else "",

@@ -30,6 +30,7 @@ class Edge:
     values: Callable[["Draft", Dice], None] = lambda draft, dice: None
     exact: bool = False  # built from exact numbers, so a jump in the output excuses nothing
     python_type: type | None = None
+    any_dialect: bool = False  # it runs even where the port's dialect does not apply
 
 
 @dataclass(eq=False)

@@ -15,6 +15,7 @@ from pyport.parity.contract import Contract
 from pyport.parity.inputs import Case
 from pyport.parity.spec import suggestion
 
+RAISED = "Octave raised an error"
 NOT_FINITE = "Octave gave NaN or Inf"
 NUMERIC = ("values", "not finite", "shape", "text")  # the differences that rounding can make
 
@@ -133,7 +134,7 @@ def uninformative(case: Case) -> str:
     if case.answer.lost or case.answer.error == SKIPPED.error:
         return "Octave hung or crashed"
     if case.answer.error:
-        return "Octave raised an error"
+        return RAISED
     if case.answer.singular and not (case.edge and case.edge.name == "dependent columns"):
         return "Octave met a singular matrix"
     if not has_overflowed(case):

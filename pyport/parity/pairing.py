@@ -1,6 +1,7 @@
 """Decides which Python function is the port of which Octave function."""
 
 import difflib
+import functools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -74,7 +75,7 @@ def pair_up(
     for function in free:
         rivals = [name for name, claimed in claims.items() if claimed is function]
         if len(rivals) > 1:
-            best = max(rivals, key=lambda name: (score(name, function), _same(name, function)))
+            best = max(rivals, key=functools.partial(_claim, function, score))
             claims = {name: f for name, f in claims.items() if name == best or name not in rivals}
     pairs = {name: Pair(function) for name, function in claims.items()} | dict(chosen)
     spare = [each for each in free if each not in claims.values()]
@@ -83,6 +84,13 @@ def pair_up(
         for name in signatures
         if name in pairs
     }
+
+
+def _claim(
+    function: Function, score: Callable[[str, Function], float], name: str
+) -> tuple[bool, bool, float]:
+    """Agreement outranks a name, and a name outranks being merely nearer."""
+    return score(name, function) == AGREES, _same(name, function), score(name, function)
 
 
 def _same(name: str, function: Function) -> bool:

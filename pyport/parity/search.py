@@ -236,7 +236,14 @@ def _credit(judge: Judge, case: Case, outcome: Outcome) -> float:
         return min(outcome.line, 9999) * 1e-6  # of two crashes, the later is nearer the truth
     difference, error = judge.values(case, outcome.outputs)
     if difference is None:
-        return AGREES
+        # Reshaping an argument in place shows which layout the port wants. Any other change is
+        # a fault, which no convention may hide.
+        reshaped = (
+            np.array_equal(np.ravel(x), np.ravel(case.args[i]))
+            for i, x in outcome.changed.items()
+            if isinstance(x, np.ndarray)
+        )
+        return AGREES - 1e-6 * any(reshaped)
     if difference.kind in ("shape", "type"):
         # A row for a column is the right answer misplaced, and no reason to look further.
         turned, _ = replace(judge, either_way=True).values(case, outcome.outputs)

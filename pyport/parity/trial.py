@@ -249,7 +249,9 @@ class Trial:
             self._answers.add(wire.encode(case.answer.outputs).tobytes())
 
     def _reason_to_skip(self, case: Case) -> str:
-        applies = self.caller.main.dialect.applies(*case.args)
+        applies = (case.edge and case.edge.any_dialect) or self.caller.main.dialect.applies(
+            *case.args
+        )
         return uninformative(case) if applies else OTHER_DIALECT
 
     def excuses(self, failures: Sequence[Failure]) -> list[str]:
