@@ -11,7 +11,8 @@ from pyport import commands, course
 from pyport.errors import InputError
 from pyport.parity import contract_file
 from pyport.parity.checker import Checker
-from pyport.parity.contract import Contract, read_contract
+from pyport.parity.contract import Contract
+from pyport.parity.contract_reader import read_contract
 from pyport.parity.pairing import Pair
 from pyport.parity.port import functions, rewrite
 from pyport.parity.reference import Options

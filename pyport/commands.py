@@ -12,10 +12,10 @@ from pyport.parity.checker import Checker
 from pyport.parity.contract import Contract
 from pyport.parity.knowledge import Knowledge
 from pyport.parity.port import functions
+from pyport.parity.probing import Undecided, prepare
 from pyport.parity.reference import Options
 from pyport.parity.result import Report
 from pyport.parity.shelf import FrozenShelf, LiveShelf, Shelf, Unchecked, require_known
-from pyport.parity.trial import Undecided, prepare
 from pyport.paths import OCTAVE_REF
 
 

@@ -23,6 +23,7 @@ import psutil
 
 SETUP_SECONDS = 120.0  # starting up and moving data are not held to the limit on one call
 _PULSE = "PYPORT_PULSE"
+Message = list[bytearray] | None  # None when the other end has gone
 _dying = threading.Lock()
 
 
@@ -52,13 +53,14 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            pipesize=2**20,
             cwd=self.home,
             env=env | {"PYTHONPATH": path, "TMPDIR": str(self.folder), _PULSE: str(self.pulse)},
             start_new_session=True,  # Ctrl-C is for the parent, which then ends the child
         )
         assert self._process.stdin and self._process.stdout
         self._requests = self._process.stdin
-        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
         reader = (self._process.stdout, self._replies)
         threading.Thread(target=_read_messages, args=reader, daemon=True).start()
         self.close = weakref.finalize(self, _end, self._process, self.folder, os.getpid())
@@ -79,7 +81,7 @@ class Worker:
     def receive(self, timeout: float = SETUP_SECONDS, calls: int = 0) -> Any:
         """The reply to the last request. An exception in the child is raised here."""
         try:
-            value, error = pickle.loads(self._wait(timeout, calls))
+            value, error = _opened(self._wait(timeout, calls))
         except BaseException:
             self.close()
             raise
@@ -88,7 +90,7 @@ class Worker:
             raise error
         return value
 
-    def _wait(self, timeout: float, calls: int) -> bytes:
+    def _wait(self, timeout: float, calls: int) -> list[bytearray]:
         beats, since = 0, time.monotonic()
         while True:
             with contextlib.suppress(queue.Empty):
@@ -108,16 +110,27 @@ def open_pulse() -> IO[bytes]:
 
 
 def _write_message(pipe: IO[bytes], message: Any) -> None:
-    # Pickled twice, so that the reading thread never imports or builds anything.
-    pickle.dump(pickle.dumps(message), pipe)
+    """Lengths, then parts: the reading thread builds nothing, and arrays are not copied."""
+    buffers: list[pickle.PickleBuffer] = []
+    body = pickle.dumps(message, protocol=5, buffer_callback=buffers.append)
+    parts = [memoryview(body), *(buffer.raw() for buffer in buffers)]
+    pickle.dump([part.nbytes for part in parts], pipe)
+    pipe.writelines(parts)
     pipe.flush()
 
 
-def _read_messages(pipe: IO[bytes], messages: queue.SimpleQueue[bytes | None]) -> None:
+def _read_messages(pipe: Any, messages: queue.SimpleQueue[Message]) -> None:
     with pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
         while True:
-            messages.put(pickle.load(pipe))
+            parts = [bytearray(length) for length in pickle.load(pipe)]
+            if any(pipe.readinto(part) < len(part) for part in parts):
+                break
+            messages.put(parts)
     messages.put(None)
+
+
+def _opened(parts: list[bytearray]) -> Any:
+    return pickle.loads(parts[0], buffers=parts[1:])
 
 
 def _kill_descendants(pid: int) -> list[psutil.Process]:
@@ -157,7 +170,7 @@ def serve(module: str) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     folder = Path(os.environ[_PULSE]).parent
-    messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+    messages: queue.SimpleQueue[Message] = queue.SimpleQueue()
 
     def listen() -> None:
         _read_messages(requests, messages)
@@ -168,7 +181,7 @@ def serve(module: str) -> None:
     listener.start()
     functions = importlib.import_module(module)
     while message := messages.get():
-        function, args = pickle.loads(message)
+        function, args = _opened(message)
         try:
             _write_message(replies, (getattr(functions, function)(*args), None))
         except Exception as error:

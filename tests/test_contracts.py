@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pyport.errors import InputError
 from pyport.parity import assert_parity, check, contract_file, inputs
-from pyport.parity.contract import read_contract
+from pyport.parity.contract_reader import read_contract
 from pyport.parity.dice import Dice
 from pyport.parity.edges import edge_cases
 

@@ -152,6 +152,11 @@ def test_a_script_that_clears_plots_loads_and_then_fails(write, drive, tmp_path)
     assert not (tmp_path / "out.mat").exists()
 
 
+def test_a_large_input_is_shown_small(drive):
+    report = drive("y = f(X)\n y = sum(X);", "f(randn(300, 40));", "f(X): return X.mean(axis=0)")
+    assert len(report.results[0].findings[0].octave_code) < 40
+
+
 def test_calls_that_leave_nothing_to_vary_are_inconclusive(drive):
     octave, script = "y = f(n)\n y = 2 ^ n;", "f(2); f(4);"
     assert drive(octave, script, "f(n): return n * n").results[0].verdict == "inconclusive"

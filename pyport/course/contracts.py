@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from pyport.causes import fits
-from pyport.parity.contract import STANDARD, Contract, Dialect, read_contract
+from pyport.parity.contract import STANDARD, Contract, Dialect
+from pyport.parity.contract_reader import read_contract
 from pyport.parity.dice import Dice
 from pyport.parity.inputs import Draft, Edge
 from pyport.parity.knowledge import Names

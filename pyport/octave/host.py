@@ -4,6 +4,7 @@ Importing oct2py starts an Octave, changes the environment, swallows Ctrl-C and 
 ./octave-workspace at exit. In a worker with a scratch folder none of that reaches the user.
 """
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from pyport import worker
 from pyport.octave import headless
 
+os.environ["OCT2PY_TEMP_DIR"] = str(Path.cwd().parent)  # which goes when the worker does
 sys.modules["pandas"] = None  # type: ignore[assignment]  # optional for oct2py, and slow to load
 
 import oct2py  # noqa: E402

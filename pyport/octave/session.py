@@ -48,7 +48,6 @@ def start() -> Worker:
             "OCTAVE_EXECUTABLE": shlex.join(octave.command),
             "OCT2PY_LOAD_OCTAVERC": "false",
             "OCT2PY_BACKEND": "disable",
-            "OCT2PY_TEMP_DIR": "..",  # the worker's scratch folder, which goes when it does
             "PYPORT_M": str(Path(__file__).with_name("m")),
         }
         _worker = Worker("pyport.octave.host", env)
@@ -75,7 +74,8 @@ def batch(
     """
     worker, nonce = start(), str(next(_nonces))
     counts = np.array([(len(args), nargout) for args, nargout in cases], dtype=float)
-    header = [nonce, str(worker.pulse), str((folder or worker.home).absolute()), name, counts]
+    places = [worker.pulse, worker.home, (folder or worker.home).resolve()]
+    header = [nonce, *map(str, places), name, counts]
     worker.send("exchange", wire.encode(header + [arg for args, _ in cases for arg in args]))
 
     def wait() -> list[Outcome]:

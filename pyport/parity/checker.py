@@ -14,12 +14,14 @@ from pyport.parity.judge import RAISED, changed_names
 from pyport.parity.knowledge import Knowledge
 from pyport.parity.pairing import Pair
 from pyport.parity.port.functions import Function
+from pyport.parity.probing import Prepared, Undecided, prepare
 from pyport.parity.reference import Options, Reference
 from pyport.parity.result import DIFFERS, ERROR, INCONCLUSIVE, Report, Result
 from pyport.parity.search import AGREES, RIGHT_SHAPE, Ranked
+from pyport.parity.settle import settle
 from pyport.parity.shelf import LiveShelf, Shelf, Unchecked
 from pyport.parity.shrink import Failure
-from pyport.parity.trial import Prepared, Trial, Undecided, prepare, settle
+from pyport.parity.trial import Trial
 
 
 @dataclass
@@ -127,11 +129,13 @@ class Checker:
             followers = (name for name in contracts if contracts[name].follows == leader)
             attempts = (self._attempt(name, chosen, "") for name in followers)
             best = self._attempt(leader, chosen, None)
-            family = best and (
-                best.convention.dialect.family if best.score >= RIGHT_SHAPE else None
-            )
-            standard = family and any(each and each.score == AGREES for each in attempts)
-            self._families[leader] = "" if best is None or standard else family
+            family = best.convention.dialect.family if best else ""
+            if best and best.score < RIGHT_SHAPE:
+                self._families[leader] = None
+            elif family and any(each and each.score == AGREES for each in attempts):
+                self._families[leader] = ""
+            else:
+                self._families[leader] = family
         return self._families[leader]
 
     def _attempt(self, name: str, chosen: dict[str, Pair], family: str | None) -> Ranked | None:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pyport.errors import InputError
-from pyport.parity.contract import Contract, read_contract
+from pyport.parity.contract import Contract
+from pyport.parity.contract_reader import read_contract
 from pyport.parity.folders import write_atomically
 
 NAME = "pyport.toml"

@@ -91,7 +91,8 @@ class Dice:
         """Numbers strictly between 0 and 1. Large arrays grow from one drawn number."""
         count = math.prod(shape)
         if count > _LARGE:
-            return np.random.default_rng(self.between(0, 2**32)).random(shape)
+            # Column-major, as it will cross to Octave.
+            return np.random.default_rng(self.between(0, 2**32)).random(shape[::-1]).T
         while self._used + count > len(self._pool):
             self._pool, self._used = _uniforms(self._next_seed()), 0
         self._used += count

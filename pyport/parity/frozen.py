@@ -20,7 +20,8 @@ from pyport import octave
 from pyport.errors import InputError
 from pyport.octave import Outcome, wire
 from pyport.parity import folders
-from pyport.parity.contract import Contract, read_contract
+from pyport.parity.contract import Contract
+from pyport.parity.contract_reader import read_contract
 from pyport.parity.edges import edges_of
 from pyport.parity.inputs import Case
 from pyport.parity.judge import uninformative

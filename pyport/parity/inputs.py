@@ -101,7 +101,8 @@ def _conform(spec: Spec, value: np.ndarray, low: Any, high: Any) -> np.ndarray |
     if np.any(low > high):
         return None
     if value.dtype.kind != "c" and (spec.bounds or spec.words or spec.within or spec.below):
-        value = np.where(np.isinf(value), value, np.minimum(np.maximum(value, low), high))
+        clipped = np.clip(value, low, high)
+        value = np.where(np.isinf(value), value, clipped) if "may be Inf" in spec.words else clipped
     if spec.words & {"labels", "distinct"} and spec.whole:
         value = _replace_repeats(np.round(value), int(np.max(low)), int(np.min(high)))
         if "labels" in spec.words and len(np.unique(value)) <= np.min(high) - np.max(low):
@@ -113,7 +114,8 @@ def _conform(spec: Spec, value: np.ndarray, low: Any, high: Any) -> np.ndarray |
     if not all(traits.holds(name, value) for name in spec.traits):
         return None
     dtype = np.dtype(wire.CLASSES[spec.octave_class])
-    return value.astype(np.result_type(dtype, np.complex64) if "complex" in spec.words else dtype)
+    dtype = np.result_type(dtype, np.complex64) if "complex" in spec.words else dtype
+    return value.astype(dtype, copy=False)
 
 
 def _replace_repeats(value: np.ndarray, low: int, high: int) -> np.ndarray:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
+import numpy as np
+
 from pyport.errors import InputError, OctaveError
 from pyport.octave import Outcome, wire
 from pyport.octave.session import SKIPPED
@@ -169,7 +171,7 @@ class Live:
             self._draws += 1
             case = inputs.ordinary(forms[(self._draws - 1) % len(forms)], self._dice)
             if case and len(self._seen) < REMEMBERED:
-                key = hash(wire.encode(case.args).tobytes())
+                key = hash(wire.encode([_sample(arg) for arg in case.args]).tobytes())
                 repeats = repeats + 1 if key in self._seen else 0
                 self._seen.add(key)
                 # This many repeats in a row would be very unlikely with an input still unseen.
@@ -195,6 +197,11 @@ class Live:
         outcomes = self.original.run(cases, len(self.outputs), min(self.options.timeout, 1))
         self._single = not any(outcome.lost for outcome in outcomes)
         return outcomes
+
+
+def _sample(value: Any) -> Any:
+    """Enough of an array to tell it from another random one."""
+    return value.flat[:2000][None] if np.size(value) > 10**5 else value
 
 
 def _batches(cases: Iterable[Case], most: int = BATCH_CASES) -> Iterator[list[Case]]:

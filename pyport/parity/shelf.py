@@ -10,13 +10,14 @@ from pyport import octave
 from pyport.errors import InputError
 from pyport.octave import wire
 from pyport.parity import frozen, original, recording
-from pyport.parity.contract import Contract, read_contract
+from pyport.parity.contract import Contract
+from pyport.parity.contract_reader import read_contract
 from pyport.parity.infer import infer
 from pyport.parity.knowledge import Knowledge
 from pyport.parity.original import Folder, Original, Signature
+from pyport.parity.probing import cannot_cross
 from pyport.parity.reference import Live, Options, Reference
 from pyport.parity.spec import suggestion
-from pyport.parity.trial import cannot_cross
 
 
 class Unchecked(Exception):

@@ -1,8 +1,9 @@
 """Makes a failing input small and plain. Many candidates go to Octave in each call."""
 
 import functools
+import itertools
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,10 +13,12 @@ from pyport.octave import Outcome
 from pyport.parity import dice, inputs
 from pyport.parity.compare import Difference
 from pyport.parity.inputs import Case, Draft
+from pyport.parity.spec import names_in
 
 ROUNDS = 16
 SECONDS = 5.0
 BATCH_ELEMENTS = 10**6
+READABLE = 200  # elements
 PIECES = 16  # of one array, changed one at a time
 Move = Callable[[Draft], Draft]
 
@@ -42,18 +45,17 @@ def shrink(failure: Failure, test: Test, slow: bool) -> list[Failure]:
     steps = [failure]
     deadline = time.monotonic() + SECONDS
 
-    def failing(drafts: list[Draft]) -> dict[int, Failure]:
-        current = steps[-1].case
-        drafts = drafts[: max(BATCH_ELEMENTS // max(current.elements, 1), 1)]
-        cases = {i: draft.finish(current.edge) for i, draft in enumerate(drafts)}
-        most = complexity(current)
-        simpler = {
-            i: case
-            for i, case in cases.items()
-            if case and complexity(case) < most and _is_telling(case, failure.case)
-        }
-        if not simpler or time.monotonic() > deadline:
-            return {}
+    def failing(drafts: Iterable[Draft]) -> dict[int, Failure]:
+        current, most = steps[-1].case, complexity(steps[-1].case)
+        simpler: dict[int, Case] = {}
+        elements = 0
+        for i, draft in enumerate(drafts):
+            case = draft.finish(current.edge)
+            if case and complexity(case) < most and _is_telling(case, failure.case):
+                simpler[i] = case
+                elements += case.elements
+            if elements > BATCH_ELEMENTS or time.monotonic() > deadline:
+                break
         found = zip(simpler, test(list(simpler.values())), strict=True)
         return {i: each for i, each in found if each and _alike(failure, each)}
 
@@ -63,7 +65,7 @@ def shrink(failure: Failure, test: Test, slow: bool) -> list[Failure]:
         for _ in range(ROUNDS):
             draft = Draft.of(steps[-1].case)
             moves = list(moves_for(draft))
-            found = failing([move(draft) for move in moves])
+            found = failing(move(draft) for move in moves) if time.monotonic() < deadline else {}
             if not found:
                 break
             best = [*found.values()]
@@ -107,6 +109,13 @@ def complexity(case: Case) -> tuple[int, int]:
 
 def _size_moves(draft: Draft) -> Iterator[Move]:
     form, sizes = draft.form, draft.sizes
+    if sum(map(np.size, draft.values)) > READABLE:
+        # The verdict stands on the sizes allowed. To show it, even fixed ones may give way.
+        told = {name for spec in form.specs for name in names_in(spec.size)}
+        loose = [name for name in sizes if name not in told]
+        for most, names in itertools.product((2, 3, 5), [loose, *([name] for name in loose)]):
+            small = {name: min(sizes[name], most) for name in names}
+            yield functools.partial(_resized, {**sizes, **small}, 0)
     options = [
         dict(zip(names, row, strict=True)) for names, rows in form.tables.items() for row in rows
     ]
@@ -118,7 +127,7 @@ def _size_moves(draft: Draft) -> Iterator[Move]:
         options.append({name: min(size, sizes[name]) for name, size in small.items()})
     for option in {tuple(each.items()): each for each in options}.values():
         new = {**sizes, **option}
-        if new != sizes and (form.allows(new) or not form.allows(sizes)):
+        if sum(new.values()) < sum(sizes.values()) and (form.allows(new) or not form.allows(sizes)):
             yield from (functools.partial(_resized, new, share) for share in (0, 0.5, 1))
 
 

@@ -1,4 +1,4 @@
-"""Checks one function against one reference, from the first probe to the verdict."""
+"""Holds a port to its convention on real, ordinary and edge inputs, and reaches the verdict."""
 
 import itertools
 from collections.abc import Sequence
@@ -6,27 +6,23 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pyport.errors import OctaveError
-from pyport.octave import Outcome, wire
+from pyport.octave import wire
 from pyport.octave.session import SKIPPED
 from pyport.parity import compare
-from pyport.parity.contract import STANDARD
 from pyport.parity.convention import Caller
 from pyport.parity.inputs import Case
 from pyport.parity.judge import (
     NOT_FINITE,
     NUMERIC,
-    Judge,
     has_overflowed,
     is_noise,
-    make_judge,
     uninformative,
 )
 from pyport.parity.noise import LOST_DIGITS
-from pyport.parity.port.functions import Function
-from pyport.parity.reference import MAX_HANGS, PROBES, Reference
-from pyport.parity.result import DIFFERS, EDGE, ERROR, INCONCLUSIVE, MATCH, Result
-from pyport.parity.search import AGREES, Ranked, Search
+from pyport.parity.probing import Prepared, Undecided, require_answerable
+from pyport.parity.reference import MAX_HANGS
+from pyport.parity.result import DIFFERS, EDGE, INCONCLUSIVE, MATCH, Result
+from pyport.parity.settle import require_running
 from pyport.parity.shrink import Failure
 
 SEVERAL = 6  # failures of one kind: enough to establish a cause
@@ -34,110 +30,6 @@ FEWEST_INFERRED = 10
 NOISY = "rounding moves Octave's own answer as far"
 OTHER_DIALECT = "the port is not written for that many labels"
 UNLIKE_SCRIPT = "Octave's answer is unlike any that the script got"
-
-
-class Undecided(Exception):
-    """The check ends with no comparison to report. The arguments are the verdict and why."""
-
-
-@dataclass
-class Prepared:
-    """A reference whose probes show that it can be compared with at all."""
-
-    reference: Reference
-    probes: list[Case]
-    judge: Judge
-
-    def search(self, timeout: float, family: str | None = None) -> Search:
-        """`family` holds the port to one numbering; None leaves it free."""
-        dialects = [STANDARD, *self.reference.contract.dialects]
-        allowed = [each for each in dialects if family in (None, each.family)]
-        return Search(self.judge, self.probes, self.reference.signature.arguments, allowed, timeout)
-
-
-def prepare(reference: Reference) -> Prepared:
-    try:
-        cases, again = reference.probes()
-    except OctaveError as error:
-        raise Undecided(ERROR, f"Octave: {reference.signature.name} {error}") from None
-    for case in cases:
-        _require_answerable(case, reference)
-    if all(case.answer.error for case in cases):
-        first = next(case.answer for case in cases if case.answer is not SKIPPED)
-        raise Undecided(ERROR, f"Octave fails on every input: {first.error}")
-    probes = [case for case in cases if not uninformative(case)]
-    if not probes:
-        why = uninformative(next(case for case in cases if not case.answer.error))
-        raise Undecided(INCONCLUSIVE, f"no input was informative: {why}")
-    judge = make_judge(reference.contract, reference.outputs, probes)
-    itself = replace(judge, marks=[marks - {"0-based"} for marks in judge.marks])
-    for case, second in zip(cases, again, strict=True):
-        if case in probes and not second.error and itself.values(case, second.outputs)[0]:
-            raise Undecided(
-                INCONCLUSIVE,
-                "Octave's result changes between two identical calls, as it does with random "
-                "numbers, the clock or persistent state. Pass such things in as arguments",
-            )
-    return Prepared(reference, probes[:PROBES], judge)
-
-
-def _require_answerable(case: Case, reference: Reference) -> None:
-    # An edge, or a guess at what a script might pass, can lie outside the function's domain.
-    in_domain = not case.edge and (case.label or not reference.contract.inferred)
-    if in_domain and (case.answer.fatal or case.answer.lost):
-        raise Undecided(ERROR, f"Octave: {case.answer.error}")
-    for name, value in zip(reference.outputs, case.answer.outputs, strict=False):
-        if opaque := wire.opaque_in(value):
-            raise cannot_cross(f"output {name}", opaque)
-
-
-def cannot_cross(what: str, value: wire.Opaque) -> Undecided:
-    return Undecided(ERROR, f"Octave: {what} holds a {value.kind}, which cannot cross to Python")
-
-
-def settle(search: Search, function: Function, companions: Sequence[Function]) -> list[Caller]:
-    """Ways to call the port, the best first. There are several only if none agrees."""
-    names = search.judge.names
-    mains = _rank(search, function, range(len(names)))
-    callers = []
-    for main in mains[:1] + _distinct(mains)[1:3]:
-        parts = [main.convention]
-        missing = [i for i, place in enumerate(main.convention.outputs) if place is None]
-        usable = [each for each in companions if missing and not each.description.problem]
-        helpers = [ranked for each in usable for ranked in search.rank(each, missing)[:1]]
-        if helpers:
-            parts.append(max(helpers, key=lambda ranked: ranked.score).convention)
-        callers.append(Caller(tuple(parts), names, search.timeout))
-    return callers
-
-
-def _rank(search: Search, function: Function, wanted: Sequence[int]) -> list[Ranked]:
-    if function.description.problem:
-        raise Undecided(ERROR, f"Python: {function.name} {function.description.problem}")
-    ranked = search.rank(function, wanted)
-    if not ranked:
-        own = ", ".join(each.name for each in function.description.parameters or ())
-        raise Undecided(
-            ERROR,
-            f"Python: {function.name} takes ({own}), which cannot be filled from Octave's "
-            f"({', '.join(search.arguments)})",
-        )
-    if ranked[0].score < AGREES:
-        for outcome in ranked[0].results:
-            _require_running(function.name, outcome)
-    return ranked
-
-
-def _distinct(ranked: list[Ranked]) -> list[Ranked]:
-    return [
-        next(group) for _, group in itertools.groupby(ranked, lambda each: round(each.score, 9))
-    ]
-
-
-def _require_running(name: str, outcome: Outcome) -> None:
-    """A crash is a difference. A hang may be slow but right, and a prompt says nothing at all."""
-    if outcome.fatal or (outcome.lost and not outcome.error.startswith("crashed")):
-        raise Undecided(ERROR, f"Python: {name} {outcome.error}")
 
 
 @dataclass
@@ -204,7 +96,7 @@ class Trial:
     def _examine(self, cases: list[Case]) -> list[Failure]:
         """Count these cases, and return those that fail beyond doubt."""
         for case in cases:
-            _require_answerable(case, self.reference)
+            require_answerable(case, self.reference)
         reasons = [self._reason_to_skip(case) for case in cases]
         self.result.uninformative.update(filter(None, reasons))
         usable = [case for case, reason in zip(cases, reasons, strict=True) if not reason]
@@ -215,7 +107,7 @@ class Trial:
             if outcome is SKIPPED:
                 continue
             if not case.edge:
-                _require_running(self.caller.main.function.name, outcome)
+                require_running(self.caller.main.function.name, outcome)
             if case.label:
                 self.result.answers[case.label] = (case.answer.outputs, outcome.outputs)
                 self._kinds.add(_kinds(case))

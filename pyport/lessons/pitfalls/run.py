@@ -16,7 +16,7 @@ from pyport.octave import Outcome, locate
 from pyport.octave.session import TIMEOUT
 from pyport.parity import literals
 from pyport.parity.checker import Checker
-from pyport.parity.contract import read_contract
+from pyport.parity.contract_reader import read_contract
 from pyport.parity.pairing import Pair
 from pyport.parity.port import functions
 from pyport.parity.reference import Options

@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import dataclasses
 import functools
+import hashlib
 import inspect
 import itertools
 import linecache
@@ -120,7 +121,7 @@ def _variables(functions: list[types.FunctionType], values: dict[str, Any]) -> I
 
 def _attempt(target: Target, function: Any, call: Call) -> Outcome:
     given = [*call.args, *call.keywords.values()]
-    before = [pickle.dumps(value) for value in given]
+    before = [_fingerprint(value) for value in given]
     try:
         result = plain(function(*call.args, **call.keywords))
     except Unusable as problem:
@@ -135,8 +136,14 @@ def _attempt(target: Target, function: Any, call: Call) -> Outcome:
         return Outcome(error="reads the keyboard, and waits for someone to answer", fatal=True)
     except BaseException as error:
         return _raised(error)
-    changed = {i: plain(value) for i, value in enumerate(given) if pickle.dumps(value) != before[i]}
+    changed = {i: plain(value) for i, value in enumerate(given) if _fingerprint(value) != before[i]}
     return Outcome((result,), changed=changed)
+
+
+def _fingerprint(value: Any) -> list[Any]:
+    buffers: list[pickle.PickleBuffer] = []
+    body = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    return [body, *(hashlib.sha1(each.raw(), usedforsecurity=False).digest() for each in buffers)]
 
 
 _copied: set[Path] = set()

@@ -1,0 +1,56 @@
+"""Settles on how a port is called: the best convention for each of its functions."""
+
+import itertools
+from collections.abc import Sequence
+
+from pyport.octave import Outcome
+from pyport.parity.convention import Caller
+from pyport.parity.port.functions import Function
+from pyport.parity.probing import Undecided
+from pyport.parity.result import ERROR
+from pyport.parity.search import AGREES, Ranked, Search
+
+
+def settle(search: Search, function: Function, companions: Sequence[Function]) -> list[Caller]:
+    """Ways to call the port, the best first. There are several only if none agrees."""
+    names = search.judge.names
+    mains = _rank(search, function, range(len(names)))
+    callers = []
+    for main in mains[:1] + _distinct(mains)[1:3]:
+        parts = [main.convention]
+        missing = [i for i, place in enumerate(main.convention.outputs) if place is None]
+        usable = [each for each in companions if missing and not each.description.problem]
+        helpers = [ranked for each in usable for ranked in search.rank(each, missing)[:1]]
+        if helpers:
+            parts.append(max(helpers, key=lambda ranked: ranked.score).convention)
+        callers.append(Caller(tuple(parts), names, search.timeout))
+    return callers
+
+
+def _rank(search: Search, function: Function, wanted: Sequence[int]) -> list[Ranked]:
+    if function.description.problem:
+        raise Undecided(ERROR, f"Python: {function.name} {function.description.problem}")
+    ranked = search.rank(function, wanted)
+    if not ranked:
+        own = ", ".join(each.name for each in function.description.parameters or ())
+        raise Undecided(
+            ERROR,
+            f"Python: {function.name} takes ({own}), which cannot be filled from Octave's "
+            f"({', '.join(search.arguments)})",
+        )
+    if ranked[0].score < AGREES:
+        for outcome in ranked[0].results:
+            require_running(function.name, outcome)
+    return ranked
+
+
+def _distinct(ranked: list[Ranked]) -> list[Ranked]:
+    return [
+        next(group) for _, group in itertools.groupby(ranked, lambda each: round(each.score, 9))
+    ]
+
+
+def require_running(name: str, outcome: Outcome) -> None:
+    """A crash is a difference. A hang may be slow but right, and a prompt says nothing at all."""
+    if outcome.fatal or (outcome.lost and not outcome.error.startswith("crashed")):
+        raise Undecided(ERROR, f"Python: {name} {outcome.error}")
