@@ -31,15 +31,16 @@ def shortcut(X: Array, y: Array, theta: Array, alpha: float, J_history: Array) -
         return theta, 0
 
     wide = n > m
-    gram = X @ X.T if wide else X.T @ X
-    M = np.eye(len(gram)) - alpha / m * gram
+    gram = alpha * (X @ X.T if wide else X.T @ X)
+    M = np.eye(len(gram)) - gram / m
     residual = X @ theta - y
     taken, previous_J = 0, np.inf
     while taken < num_iters:
         J = residual @ residual / (2 * m)
         first = residual / m if wide else X.T @ residual / m
         v = _orbit(M, first, min(num_iters - taken, LONGEST_LEG) + 1)
-        falls = alpha / 2 * np.vecdot(v[:-1] @ gram if wide else v[:-1], v[:-1] + v[1:])
+        # alpha goes in first, as the square of a gradient can overflow or vanish when no cost does.
+        falls = np.vecdot(v[:-1] @ gram if wide else alpha * v[:-1], v[:-1] + v[1:]) / 2
         if not (np.isfinite(J) and np.all(falls >= -100 * EPS * J)):
             break
         if previous_J / 2 > J:  # otherwise the cost has stopped falling fast, or is mere rounding
@@ -74,12 +75,13 @@ def _orbit(M: Array, v: Array, length: int) -> Array:
     """Rows v, M v, M^2 v, ... for a symmetric M."""
     rows = np.empty((length, len(v)))
     rows[0] = v
+    # Squaring M halves the products left. That pays sooner for an M that fits in the cache.
+    worth_squaring = 2 + (len(M) / 4 if len(M) <= 256 else len(M))
     known = power = 1
     while known < length:
         more = min(power, length - known)
         np.matmul(rows[known - power : known - power + more], M, out=rows[known : known + more])
         known += more
-        # Squaring M saves half of the products left, and costs about as much as len(M) / 2 of them.
-        if (length - known) / power > 2 + len(M):
+        if (length - known) / power > worth_squaring:
             M, power = M @ M, 2 * power
     return rows
