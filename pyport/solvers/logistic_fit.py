@@ -34,8 +34,8 @@ def minimise(X: Array, Y: NDArray[np.bool_], lambda_: float, tolerance: float) -
 
     data = _Standardised(X, lambda_, np.float32 if X.size > SINGLE_PRECISION_SIZE else np.float64)
     exact_rows = min(m, max(2 * n, m // 8, 500))
-    # As many steps as cost about the same as the Hessians that precede them.
-    steps = (exact_rows + 2 * n) * n // (16 * m) + (1 if exact_rows == m else 3)
+    # As many steps as cost about the same as the Hessians and the gradient that precede them.
+    steps = (exact_rows + 2 * n) * n // (16 * m) + (1 if exact_rows == m else 6)
 
     all_theta = np.zeros((len(Y), n + 1))
     positives = Y.sum(axis=1)
