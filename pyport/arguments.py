@@ -16,8 +16,15 @@ def array(name: str, value: ArrayLike) -> Array:
         # Converting these to float would drop imaginary parts, parse text or make None a NaN.
         if value is None or raw.dtype.kind not in "biufO":
             raise TypeError(f"it is {'None' if value is None else f'of type {raw.dtype.name}'}")
+        if raw.dtype.kind == "O":
+            for item in raw.flat:
+                if item is None or isinstance(item, str | bytes | np.complexfloating):
+                    raise TypeError(f"it holds {item!r}")
+        # Checked by attribute, because importing numpy.ma is slow.
+        if isinstance(value, np.ndarray) and hasattr(value, "mask") and value.mask.any():
+            raise TypeError("it has masked values; drop them, or use .filled(np.nan)")
         return raw.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
 
 

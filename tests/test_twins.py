@@ -225,3 +225,22 @@ def test_every_export_exists_and_is_listed():
     assert all(callable(getattr(pyport, name)) for name in pyport.__all__)
     assert set(pyport.__all__) <= set(dir(pyport))
     assert not hasattr(pyport, "computeCots")
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        ([1, None], "it holds None"),
+        (pd.Series(["1", "2"]), "it holds '1'"),
+        (np.array([1, np.complex64(2j)], object), "it holds .*2j"),
+        (np.ma.masked_equal([1, -999], -999), "it has masked values"),
+        ([1, 10**400], "int too large"),
+    ],
+)
+def test_values_that_only_convert_to_numbers_are_refused(values, cause):
+    with pytest.raises(ValueError, match=f"y must be an array of real numbers: {cause}"):
+        computeCost([1, 2], values, [1])
+
+
+def test_a_mask_that_hides_nothing_is_accepted():
+    assert computeCost(np.ma.masked_invalid(X), y, theta) == computeCost(X, y, theta)
