@@ -21,7 +21,7 @@ AIM = 2
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.txt"
-        for shape in (97, 2), (5_000, 400), (100_000, 3), (1_000_000, 3):
+        for shape in (97, 2), (5_000, 3), (5_000, 400), (100_000, 3), (1_000_000, 3):
             np.savetxt(path, _numbers(shape), "%.6f", ",")
             yield from _compare(f"{shape[0]:,} x {shape[1]}, commas", path, sep=",")
         yield _in_a_new_process("1,000,000 x 3, commas", path)

@@ -1,5 +1,6 @@
 """Read a text table, a MAT file or a file saved by Octave, whatever its extension."""
 
+import codecs
 import gzip
 import os
 import re
@@ -8,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import webencodings
 
 from pyport.errors import InputError, OctaveError
 from pyport.tables import read_table
@@ -57,14 +57,22 @@ def _read(path: Path, decimal: str | None) -> Any:
         if head.startswith(b"Octave-1-"):
             _refuse_float_binary(_unzipped(path, MAX_BYTES) if zipped else path.read_bytes())
         return _tidy(_read_with_octave(path))
-    # Digits survive any 8-bit encoding, and a BOM announces UTF-16.
-    text, _ = webencodings.decode(path.read_bytes(), "utf-8")
-    if "\0" in text:
+    text = _as_utf8(path, head)
+    if b"\0" in text:
         raise InputError(
             "this is not a text table, a MAT file or an Octave file. "
             "Unpack an archive, and save a spreadsheet as CSV in UTF-8"
         )
     return read_table(text, decimal)
+
+
+def _as_utf8(path: Path, head: bytes) -> bytes:
+    """The text without its BOM. An 8-bit encoding passes for UTF-8: its digits are the same."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return path.read_bytes().decode("utf-16", "replace").encode()
+    with path.open("rb", buffering=0) as file:
+        file.seek(len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0)
+        return file.readall()
 
 
 def _is_mat(head: bytes) -> bool:

@@ -15,6 +15,7 @@ from pyport.files import load
 from pyport.tables.bulk import read_bulk
 from pyport.tables.cells import rows_of
 from pyport.tables.layout import find_layout
+from pyport.tables.plain import read_plain
 
 TABLE = [[6.25, 17.5], [-5.5, 9], [8, 0.125]]
 CLEAN = "6.25,17.5\n-5.5,9\n8,0.125\n"
@@ -145,23 +146,40 @@ def test_decimal_settles_ambiguity(saved):
     assert load(saved("6,11\n7,03\n"), decimal=".").tolist() == [[6, 11], [7, 3]]
 
 
-def test_a_bad_line_deep_in_a_long_file_is_named(saved):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_bad_line_deep_in_a_long_file_is_named(saved, end):
     rows = "0.12345678901234567,0.12345678901234567\n" * 110_000
     with pytest.raises(InputError, match="line 110002, column 2 is empty"):
-        load(saved("x,y\n" + rows + "1,\n" + rows))
+        load(saved(("x,y\n" + rows + "1,\n" + rows).replace("\n", end)))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rows", [1, 50_000])
+@pytest.mark.parametrize("line", [b"nan(text),2", "\u0131nf,2".encode(), b"caf\xe9"])
+def test_text_is_refused_whatever_the_length(saved, line, rows):
+    with pytest.raises(InputError, match=f"line {rows + 1}, column 1: .* is not a number"):
+        load(saved(b"1.5,2\n" * rows + line))
+
+
+def test_stretches_keep_their_order_whichever_reader_takes_them(saved):
+    lines = [f"{k}.5,{k}" for k in range(150_000)]
+    lines[70_000] = "70000.5,7D4" + "\n# nothing but comments" * 60_000
+    assert np.array_equal(load(saved("\n".join(lines))), np.arange(150_000)[:, None] + [0.5, 0])
+
+
+FIRST_ROWS = ["1.5,2", "1,5;2", "1.5 2", "1,5 2,5", "1.5\t2", "1.5,2,", ";1;2", '"1,5",2', "7"]
+PIECES = ["1", "2.5", "3,5", "nan", *'\n\n\r,; \t"#%_e-+.()']
+
+
+@pytest.mark.parametrize("reader", [read_plain, read_bulk])
 @settings(max_examples=400, deadline=None)
-@given(
-    st.sampled_from(["1.5,2", "1,5;2", "1.5 2", "1.5\t2", "1.5,2,", ";1;2", "7"]),
-    st.lists(st.sampled_from(["1", "2.5", "3,5", "e", "-", "nan", *'\n\n,; \t"#%_']), max_size=9),
-)
-def test_bulk_reader_accepts_nothing_that_the_line_reader_reads_otherwise(first, pieces):
-    text = first + "\n" + "".join(pieces)
-    layout = find_layout(first, None)
-    if (bulk := read_bulk(text, layout)) is not None:
+@given(st.sampled_from(FIRST_ROWS), st.lists(st.sampled_from(PIECES), max_size=9))
+def test_fast_readers_accept_nothing_that_the_line_reader_reads_otherwise(reader, first, pieces):
+    text = (first + "\n" + "".join(pieces)).encode()
+    layout = find_layout(first.encode(), None)
+    if (block := reader(text, layout)) is not None:
         rows = [layout.numbers(row) for row in rows_of(text, layout.separator, 1)]
-        np.testing.assert_array_equal(np.concatenate(bulk), rows)
+        np.testing.assert_array_equal(block, rows, strict=True)
 
 
 def test_files_that_cannot_be_opened(saved, tmp_path, monkeypatch):

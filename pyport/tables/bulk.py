@@ -1,4 +1,4 @@
-"""Read a long, regular stretch of a table with Arrow's parallel CSV reader."""
+"""Read a long, regular stretch of a table with Arrow's CSV reader."""
 
 import numpy as np
 import pyarrow as pa
@@ -11,15 +11,16 @@ _MAX_COLUMNS = 20_000  # Arrow pays for each column, and past this is the slower
 _SPACE, _NEWLINE, _QUOTE = b' \n"'
 
 
-def read_bulk(text: str, layout: Layout) -> list[np.ndarray] | None:
-    """The stretch in blocks of rows, or None if any of it needs reading line by line."""
-    text = without_comments(text)
-    content = text.encode()
+def read_bulk(text: bytes, layout: Layout) -> np.ndarray | None:
+    """The stretch's rows, or None if any of it needs reading line by line."""
+    content = without_comments(text.replace(b"\r", b"\n"))  # Arrow skips the empty lines
+    if b"(" in content:
+        return None  # Arrow would read nan(text) as NaN
     if layout.separator == " ":
         content = _single_spaced(content)
     if b'"' in content and not _quotes_enclose_cells(content, layout.separator):
         return None
-    first = next(rows_of(text, layout.separator, layout.line), None)
+    first = next(rows_of(content, layout.separator, layout.line), None)
     width = len(first.cells) if first else 0  # with any trailing separators
     if max(width, layout.columns[-1]) > _MAX_COLUMNS:
         return None
@@ -27,7 +28,7 @@ def read_bulk(text: str, layout: Layout) -> list[np.ndarray] | None:
     try:
         table = csv.read_csv(
             pa.BufferReader(content),
-            csv.ReadOptions(column_names=names, block_size=max(2**19, 2_000 * len(names))),
+            csv.ReadOptions(column_names=names, block_size=len(content) + 1, use_threads=False),
             csv.ParseOptions(
                 delimiter=layout.separator,
                 invalid_row_handler=lambda row: "skip" if is_blank(row.text) else "error",
@@ -42,18 +43,16 @@ def read_bulk(text: str, layout: Layout) -> list[np.ndarray] | None:
         return None
 
     wanted = table.select(layout.columns)
-    if _count_values(wanted) != _count_values(table):
-        return None  # a value outside the table's columns
-    if _count_values(wanted) != wanted.num_rows * wanted.num_columns:
+    values = sum(len(column) - column.null_count for column in table.columns)
+    if any(column.null_count for column in wanted.columns):
         wanted = wanted.drop_null()
-        if _count_values(wanted) != _count_values(table):
-            return None  # a row that was only partly empty
-    # By way of tensors, because Arrow's own to_numpy imports pandas.
-    return [np.asarray(batch.to_tensor()) for batch in wanted.to_batches() if batch.num_rows]
-
-
-def _count_values(table: pa.Table) -> int:
-    return sum(len(column) - column.null_count for column in table.columns)
+    if wanted.num_rows * wanted.num_columns != values:
+        return None  # a row that is only partly empty, or a value outside the table's columns
+    if values == 0:
+        return np.empty((0, wanted.num_columns))
+    # By way of a tensor, because Arrow's own to_numpy imports pandas.
+    (batch,) = wanted.combine_chunks().to_batches()
+    return np.asarray(batch.to_tensor())
 
 
 def _single_spaced(content: bytes) -> bytes:

@@ -16,6 +16,7 @@ _COMMENT = re.compile(
     ).*""",
     re.MULTILINE | re.VERBOSE,
 )
+_LINE_END = re.compile(rb"\r\n?|\n")
 _PADDING = " \t\xa0\u202f\u3000\u200b\ufeff\x0c\x1a"
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _SPACES = re.compile(r"[ \t]+")
@@ -32,16 +33,24 @@ class Row(NamedTuple):
         return [position for position, cell in enumerate(self.cells) if cell]
 
 
-def without_comments(text: str) -> str:
-    """Empty the comments and keep their line ends, so that line numbers hold."""
-    return _COMMENT.sub("", text) if any(mark in text for mark in "#%/`") else text
+def without_comments(text: bytes) -> bytes:
+    """Valid UTF-8 with the comments emptied. Lines must end in LF."""
+    if text.isascii() and not any(mark in text for mark in b"#%/`"):
+        return text
+    return _COMMENT.sub("", text.decode(errors="replace")).encode()
 
 
-def lines_of(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
+def next_line(text: bytes, position: int) -> int:
+    """The offset of the first line that starts after this position, or the end of the text."""
+    end = _LINE_END.search(text, position)
+    return end.end() if end else len(text)
+
+
+def lines_of(text: bytes, start: int = 0) -> Iterator[tuple[int, str]]:
     """Yield each line's offset and content, lazily: most callers stop after a few."""
     while start < len(text):
-        end = text.find("\n", start) + 1 or len(text)
-        yield start, without_comments(text[start:end].rstrip("\n"))
+        end = next_line(text, start)
+        yield start, without_comments(text[start:end].rstrip(b"\r\n")).decode()
         start = end
 
 
@@ -62,7 +71,7 @@ def split(line: str, separator: str) -> list[str]:
     return [cell.strip(_PADDING) for cell in cells]
 
 
-def rows_of(text: str, separator: str, first_line: int, start: int = 0) -> Iterator[Row]:
+def rows_of(text: bytes, separator: str, first_line: int, start: int = 0) -> Iterator[Row]:
     for line_number, (_, line) in enumerate(lines_of(text, start), first_line):
         if not is_blank(line):
             yield Row(line_number, split(line, separator))
@@ -71,7 +80,8 @@ def rows_of(text: str, separator: str, first_line: int, start: int = 0) -> Itera
 def _spelling(decimal: str, group_marks: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?P<group>[{group_marks}])\d{{3}}(?:(?P=group)\d{{3}})*"
     digits = rf"(?:\d++|{grouped})(?:[{decimal}]\d*+)?|[{decimal}]\d++"
-    return re.compile(rf"[-+\u2212]?(?:(?:{digits})(?:[ed][-+\u2212]?\d+)?|inf|infinity|nan)", re.I)
+    finite = rf"(?:{digits})(?:[edED][-+\u2212]?\d+)?"
+    return re.compile(rf"[-+\u2212]?(?:{finite}|(?ai:inf|infinity|nan))")
 
 
 _SPELLINGS = {".": _spelling(".", ", " + _GROUP_MARKS), ",": _spelling(",", ". " + _GROUP_MARKS)}

@@ -26,7 +26,7 @@ _SEPARATORS = ";\t|, "
 _VALUE_LIKE = re.compile(
     rf"[^\w]*\d\S*|[^\w]*\d[\W\d]*|[-?]+|(?i:n/?a|nan|inf|null|none|true|false)|{FAILED_VALUE}"
 )
-_QUOTED_COMMA = re.compile(r'"[^",\n]++,[^",\n][^"\n]*+"')
+_QUOTED_COMMA = re.compile(rb'"[^",\r\n]++,[^",\r\n][^"\r\n]*+"')
 _CHOOSE = 'Pass decimal="." or decimal="," to load, or save the file with decimal points'
 
 
@@ -66,7 +66,7 @@ class Layout:
         )
 
 
-def find_layout(text: str, decimal: str | None) -> Layout:
+def find_layout(text: bytes, decimal: str | None) -> Layout:
     """The first line of nothing but numbers sets the layout; above it are titles and a header."""
     heading: list[tuple[int, str]] = []
     for line_number, (offset, line) in enumerate(lines_of(text), 1):
@@ -127,11 +127,13 @@ def _check_heading(above: list[Row], first: Row) -> None:
                 raise _empty_cell(first.line, position)
 
 
-def _check_commas_separate(text: str, offset: int, first: Row, above: list[Row]) -> None:
+def _check_commas_separate(text: bytes, offset: int, first: Row, above: list[Row]) -> None:
     """Whole numbers between commas may be numbers with decimal commas, cut in two."""
-    lines = [line for _, line in islice(lines_of(text, offset), 1000)]
-    if len(first.filled) < 2 or any("." in line or '"' in line or ", " in line for line in lines):
-        return
+    lines = []
+    for _, line in islice(lines_of(text, offset), 1000):
+        if len(first.filled) < 2 or "." in line or '"' in line or ", " in line:
+            return
+        lines.append(line)
     names = len(above[-1].filled) if above else 0
     if names == len(first.filled):
         return
@@ -148,14 +150,14 @@ def _check_commas_separate(text: str, offset: int, first: Row, above: list[Row])
             )
 
 
-def _decimal_mark(text: str, offset: int, line: int, separator: str) -> str:
+def _decimal_mark(text: bytes, offset: int, line: int, separator: str) -> str:
     """The first cell that can be read only one way decides."""
     usual = "," if separator == ";" else "."
     unusual = "." if separator == ";" else ","
     if separator == ",":  # a comma that belongs to a number stands inside quotes
-        contested = text.find('"', offset) >= 0 and bool(_QUOTED_COMMA.search(text, offset))
+        contested = text.find(b'"', offset) >= 0 and bool(_QUOTED_COMMA.search(text, offset))
     else:
-        contested = text.find(unusual, offset) >= 0
+        contested = text.find(unusual.encode(), offset) >= 0
     if not contested:
         return usual
     doubt = None
