@@ -49,7 +49,7 @@ def test_ordinary_and_edge_inputs_keep_to_the_contract():
         ("m n, complex", "y = x';", lambda x: x.conj().T, lambda x: x.T),
         ("m 1, logical", "y = ~x;", lambda x: ~x, lambda x: x),
         ("m 1, uint8", "y = x + 100;", lambda x: np.minimum(x, 155) + 100, lambda x: x + 100),
-        ("int64", "y = x + intmax('int64') / 2;", lambda x: x + 2**62, lambda x: x + 2**62 + 1),
+        ("int64", "y = x + intmax('int64') / 2;", lambda x: x + 2**62, lambda x: x + 2.0**62),
         (
             "m 1, single",
             "y = sum(exp(x));",
@@ -154,6 +154,9 @@ def test_arguments_are_matched_by_name(function):
         ('[f.argument]\nx = "m 1"', 'Did you mean "arguments"'),
         ('[f.outputs]\ny = "upto sign"', 'Did you mean "up to sign"'),
         ("[f.arguments]\nx = m 1", "line 2"),
+        ('[f.arguments]\nx = "m x n"', 'as "m n"'),
+        ('[f.arguments]\nx = "uint8, -5..5"', "does not suit uint8"),
+        ('[f.arguments]\nx = "m 1"\n[f.sizes]\nm = -1', "below 0"),
         ("format = 2", "newer pyport"),
     ],
 )

@@ -79,6 +79,12 @@ def test_like_outputs_may_not_change_places():
     assert quick("featureNormalize", port).verdict == "differs"
 
 
+def test_like_outputs_are_not_passed_over(write):
+    f = write("f.m", "function [low, high] = f(x)\n low = min(x); high = max(x);\nend")
+    assert quick(f, lambda x: np.array([x.min(), x.max()]), {"x": "m 1"}).verdict == "match"
+    assert quick(f, lambda x: (x.min(), x.min(), x.max()), {"x": "m 1"}).verdict == "differs"
+
+
 def test_like_arguments_change_places_only_by_name(write):
     f, contract = write("f.m", "function d = f(a, b)\n d = a - b;\nend"), {"a": "m 1", "b": "m 1"}
     assert quick(f, lambda b, a: a - b, contract).verdict == "match"

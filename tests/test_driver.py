@@ -122,6 +122,30 @@ def drive(write, check_files, tmp_path):
             "f(x): return np.round(x)",
         ),
         (
+            "v = f(x, y, t)\n v = interp1(x, y, t);",
+            "x = 0:.5:3; f(x, sin(x), [.2 2.2 3.4]);",
+            "f(x, y, t): return np.interp(t, x, y, np.nan, np.nan)",
+            "f(x, y, t): return np.interp(t, x, y)",
+        ),
+        (
+            "y = f(x, mode)\n y = x; if mode == 7, y = -x; end",
+            "for mode = [ones(1, 300), 7, 2 * ones(1, 300)], f(rand(2), mode); end",
+            "f(x, mode): return -x if mode == 7 else x",
+            "f(x, mode): return x",
+        ),
+        (
+            "s = f(x)\n s = x; if numel(x) > 1, s = f(x(1:end/2)) + f(x(end/2+1:end)); end",
+            "f(randn(1, 8));",
+            "f(x): return x[0] if len(x) < 2 else f(x[: len(x) // 2]) + f(x[len(x) // 2 :])",
+            "f(x): return x[0] if len(x) < 3 else f(x[: len(x) // 2]) + f(x[len(x) // 2 :])",
+        ),
+        (
+            "y = f(x, p, s)\n if isempty(p), p = 2; end\n y = x .^ p * s ^ -2;",
+            "f(rand(1, 4), [], 2);",
+            "f(x, p=None, s=1): return x ** (2 if p is None else p) * np.power(s, -2)",
+            "f(x, p=None, s=1): return x ** (2 if p is None else p) * np.power(s, 2)",
+        ),
+        (
             "y = f(x, varargin)\n y = x; if nargin > 1, y = varargin{1} * x; end",
             "f(rand(3)); f(rand(3), 1.5);",
             "f(x, gain=1): return gain * x",

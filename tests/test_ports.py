@@ -89,6 +89,33 @@ def test_a_global_is_named(write, check_files, top, verdict):
     assert "global variable m" in result.cause or "'m' is not defined" in result.cause
 
 
+RIGHT = "def sigmoid(z): return 1 / (1 + np.exp(-z))"
+WRONG = "def sigmoid(z): return z"
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict"),
+    [
+        (f"import sys\nif sys.version_info[0] >= 3:\n {WRONG}\nelse:\n {RIGHT}", "differs"),
+        (f"FAST = True\nif FAST:\n {RIGHT}\nelse:\n {WRONG}", "match"),
+        (f"if input():\n {WRONG}\nelse:\n {RIGHT}", "error"),
+        (f"try:\n from numpy import tanh as sigmoid\nexcept ImportError:\n {RIGHT}", "differs"),
+        (f"try:\n from absent import sigmoid\nexcept ImportError:\n {RIGHT}", "match"),
+        (f"{RIGHT}\ndef twice(f): return lambda z: 2 * f(z)\nsigmoid = twice(sigmoid)", "differs"),
+        (f"{RIGHT}\nsigmoid = np.tanh", "differs"),
+        ("sigmoid = np.vectorize(lambda z: 1 / (1 + np.exp(-z)))", "match"),
+    ],
+)
+def test_the_definition_that_would_be_in_force_is_checked(write, check_files, code, verdict):
+    assert verdicts(check_files(write("port.py", NUMPY + code))) == {"sigmoid": verdict}
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "gbk", "utf-16"])
+def test_a_declared_encoding_is_followed(write, check_files, encoding):
+    code = f"# coding: {encoding}\n{NUMPY}{RIGHT} + (ord('é') - 233)"
+    assert check_files(write("port.py", code.encode(encoding))).status == 0
+
+
 def test_a_function_that_needs_a_missing_package_is_not_blamed(write, check_files):
     (result,) = check_files(write("ex1.py", "import no_such_package as np\n" + COST)).results
     assert result.verdict == "error"

@@ -127,7 +127,39 @@ def test_padding_with_nan_is_compared(write):
     lag = write("lag.m", "function y = lag(x)\n y = [NaN; x(1:end-1)];\nend")
     assert_parity(lag, lambda x: np.r_[np.nan, x[:-1]], {"x": "m 1"})
     assert check(lag, lambda x: np.r_[np.nan, x[1:]], {"x": "m 1"}).verdict == "differs"
-    assert not check(lag, lambda x: np.r_[0, x[:-1]], {"x": "m 1"})
+    assert check(lag, lambda x: np.r_[0, x[:-1]], {"x": "m 1"}).verdict == "differs"
+
+
+def test_only_what_is_single_gets_the_single_tolerance(write):
+    f = write("f.m", "function r = f(x, s)\n r.a = single(x); r.b = numel(s) * sum(x);\nend")
+
+    def port(x, s, error=0):
+        return {"a": x, "b": s.size * x.sum() * (1 + error)}
+
+    contract = {"x": "m 1", "s": "m 1, single"}
+    assert_parity(f, port, contract, skip_edges=True)
+    assert check(f, lambda x, s: port(x, s, 1e-6), contract).verdict == "differs"
+
+
+def test_octaves_own_rounding_in_a_long_single_sum_is_not_blamed(write):
+    f = write("f.m", "function p = f(x)\n p = sum(x .^ 2) / numel(x);\nend")
+    assert_parity(f, lambda x: np.mean(x**2), {"x": "1 5000, single"}, edges=["ties"], examples=20)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "cause"),
+    [
+        (np.float32, "single precision"),
+        (lambda J: round(J, 7), "rounded to 7"),
+        (lambda J: J * (1 + 1e-6), "1.000001 times"),
+    ],
+)
+def test_a_faint_error_gets_its_own_cause(wrong, cause):
+    assert cause in check("computeCost", lambda *args: wrong(cost(*args))).cause
+
+
+def test_a_hard_coded_size_is_named():
+    assert "m/97 times" in check("computeCost", lambda X, y, t: cost(X, y, t) * len(y) / 97).cause
 
 
 def halved(X, y, theta):

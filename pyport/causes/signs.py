@@ -1,32 +1,32 @@
-"""The signs by which causes are told apart, where one does not fit on its line of the table."""
+"""Signs of a cause in how one wrong output relates to the right one, over several samples."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
-from pyport.octave import Outcome
 from pyport.parity import compare
-from pyport.parity.explain import Evidence, Sample, close, cured_when
-from pyport.parity.inputs import Case
-from pyport.parity.spec import Spec
+from pyport.parity.explain import Sample, close
 
 
 def _ratio(sample: Sample) -> float:
     """The one number by which the wrong value is a multiple of the right one, or NaN."""
     right, wrong = sample.right, sample.wrong.reshape(sample.right.shape)
     ratio = (np.vdot(right, wrong) / np.vdot(right, right)).real
-    return ratio if ratio and close(ratio * right, wrong) else np.nan
+    return ratio if ratio and sample.is_like(ratio * right) else np.nan
+
+
+def _constant(ratios: np.ndarray) -> bool:
+    """They differ far less from each other than from 1."""
+    return bool(np.ptp(ratios) <= min(abs(ratios[0] - 1) / 1e4, 1e-6 * abs(ratios[0])))
 
 
 def constant_factor(samples: list[Sample]) -> str | None:
     ratios = np.array([_ratio(each) for each in samples if each.right.any()])
-    if len(ratios) < 2 or not np.allclose(ratios, ratios[0], rtol=1e-8, atol=0):
+    if len(ratios) < 2 or not _constant(ratios):
         return None
     simple = Fraction(ratios[0]).limit_denominator(100)
-    factor = simple if np.isclose(float(simple), ratios[0], rtol=1e-9) else f"{ratios[0]:.10g}"
+    factor = simple if np.isclose(float(simple), ratios[0], rtol=1e-7) else f"{ratios[0]:.9g}"
     return f"{samples[0].name} is {factor} times"
 
 
@@ -51,24 +51,30 @@ def _size_factors(sizes: dict[str, float]) -> Iterator[tuple[str, float]]:
                 (f"{name}/({name}-1)", size / (size - 1)),
             )
             yield from (
-                (f"{name}/{other}", size / value) for other, value in sizes.items() if value
+                (f"{name}/{other}", size / value)
+                for other, value in sizes.items()
+                if value not in (0, size)
             )
 
 
 def size_factor(samples: list[Sample]) -> str | None:
     # One size throughout cannot be told from a constant.
     ratios = [_ratio(each) for each in samples]
-    if np.allclose(ratios, ratios[0], rtol=1e-8):
+    if _constant(np.array(ratios)):
         return None
     fits = [
         [
             name
             for name, factor in _size_factors(_sizes(each))
-            if np.isclose(factor, ratio, rtol=1e-8)
+            if np.isclose(factor, ratio, rtol=1e-6)
         ]
         for each, ratio in zip(samples, ratios, strict=True)
     ]
     factor = next((name for name in fits[0] if all(name in others for others in fits)), None)
+    for name in [] if factor else samples[0].case.sizes:  # as where 97 stands for m
+        share = np.array([each.case.sizes.get(name, np.nan) for each in samples]) / ratios
+        if len(samples) > 2 and _constant(share):
+            factor = f"{name}/{share[0]:.6g}"
     return factor and f"{samples[0].name} is {factor} times"
 
 
@@ -78,16 +84,14 @@ def other_normalisation(samples: list[Sample]) -> bool:
     def fits(sample: Sample) -> bool:
         shares = [1 - 1 / size for size in _sizes(sample).values() if size > 1]
         factors = np.sqrt([*shares, *np.reciprocal(shares)])
-        return bool(np.isclose(factors, _ratio(sample), rtol=1e-8).any())
+        return bool(np.isclose(factors, _ratio(sample), rtol=1e-6).any())
 
     return all(map(fits, samples))
 
 
 def constant_offset(samples: list[Sample]) -> str | None:
     offset = (samples[0].wrong.flat[0] - samples[0].right.flat[0]).real
-    if np.isfinite(offset) and all(
-        close(each.right + offset, each.wrong, 1e-11) for each in samples
-    ):
+    if np.isfinite(offset) and all(each.is_like(each.right + offset) for each in samples):
         return f"{samples[0].name} is off by {offset:+.6g}"
     return None
 
@@ -118,7 +122,7 @@ def rounded_off(samples: list[Sample]) -> str | None:
 def another_output(samples: list[Sample]) -> bool:
     def equal(place: int, sample: Sample) -> bool:
         other = compare.numbers("", sample.outputs[place])
-        return close(other, sample.wrong)
+        return sample.is_like(other)
 
     return any(all(equal(i, each) for each in samples) for i in range(len(samples[0].outputs)))
 
@@ -151,78 +155,19 @@ def up_to_sign(samples: list[Sample]) -> bool:
 
 
 def reordered(samples: list[Sample]) -> bool:
-    return all(close(np.sort(each.right, None), np.sort(each.wrong, None)) for each in samples)
-
-
-def unsolved(evidence: Evidence) -> bool:
-    """Every output is zeros, or ones, or is one of the arguments handed back."""
-
-    def untouched(value: Any, args: Any) -> bool:
-        value = compare.numbers("", value)
-        return not value.any() or (value == 1).all() or any(close(arg, value, 0) for arg in args)
-
     return all(
-        untouched(value, failure.case.args)
-        for failure in evidence.failures
-        for value in evidence.sides(failure)[1]
-        if not isinstance(value, type)
-    ) and not any(failure.outcome.error for failure in evidence.failures)
-
-
-def reads_global(evidence: Evidence) -> str | None:
-    """The port agrees once a global that it reads is set to the size or argument of that name."""
-    main = evidence.caller.main
-
-    def values(case: Any) -> dict[str, Any]:
-        pairs = zip(case.form.arguments.items(), case.args, main.layouts, strict=False)
-        known = {
-            name: main.hand_over(node, value, layout, case) for (name, node), value, layout in pairs
-        }
-        return {name: value for name, value in {**case.sizes, **known}.items() if name in read}
-
-    read = {name for part in evidence.caller.parts for name in part.function.description.variables}
-    names = [*values(evidence.cases[0])]
-    cured = names and evidence.cured(
-        lambda cases: evidence.caller.run(cases, None, [*map(values, cases)])
+        close(np.sort(each.right, None), np.sort(each.wrong, None), 1e-12) for each in samples
     )
-    return " and ".join(names) if cured else None
-
-
-def away_from_zero(spec: Spec, value: np.ndarray) -> np.ndarray:
-    return value if spec.whole else value * (1 + 1e-12)
-
-
-def with_ones(spec: Spec, value: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.ones(len(value)), value]) if spec.layout == "array" else value
-
-
-def without_ones(spec: Spec, value: np.ndarray) -> np.ndarray:
-    return value[:, 1:] if "ones first" in spec.words else value
-
-
-RANGES = (("range", "range"), ("arange", "np.arange"))
 
 
 def transposed(samples: list[Sample]) -> bool:
     return all(
-        each.right.T.shape == each.wrong.shape and close(each.right.T, each.wrong)
-        for each in samples
+        each.right.T.shape == each.wrong.shape and each.is_like(each.right.T) for each in samples
     )
 
 
 def conjugated(samples: list[Sample]) -> bool:
-    return all(each.right.imag.any() and close(each.right.conj(), each.wrong) for each in samples)
-
-
-def agrees_transposed(evidence: Evidence) -> str | None:
-    """For an output that is judged, and so is never equal element by element."""
-
-    def run(cases: list[Case]) -> list[Outcome]:
-        outcomes = evidence.caller.run(cases)
-        return [replace(o, outputs=tuple(map(np.transpose, o.outputs))) for o in outcomes]
-
-    judged = evidence.judge.contract.judge and not evidence.failures[0].outcome.error
-    return evidence.judge.names[0] if judged and evidence.cured(run) else None
+    return all(each.right.imag.any() and each.is_like(each.right.conj()) for each in samples)
 
 
 def row_major(samples: list[Sample]) -> bool:
@@ -237,7 +182,7 @@ def frobenius(samples: list[Sample]) -> bool:
     def fits(sample: Sample) -> bool:
         matrices = [arg for arg in sample.case.args if np.ndim(arg) == 2 and min(arg.shape) > 1]
         ratios = [np.linalg.norm(each) / np.linalg.norm(each, 2) for each in matrices]
-        return bool(np.isclose([*ratios, *np.reciprocal(ratios)], _ratio(sample), rtol=1e-8).any())
+        return bool(np.isclose([*ratios, *np.reciprocal(ratios)], _ratio(sample), rtol=1e-6).any())
 
     return all(map(fits, samples))
 
@@ -245,38 +190,6 @@ def frobenius(samples: list[Sample]) -> bool:
 def reduced_again(samples: list[Sample]) -> bool:
     """One number, where Octave has one for each column."""
     reductions = (np.sum, np.mean, np.max, np.min, np.prod)
-    wide = all(each.right.size > 1 for each in samples)
+    last = all(close(each.right.flat[-1], each.wrong) for each in samples)  # of a falling history
+    wide = all(each.right.size > 1 for each in samples) and not last
     return wide and any(all(close(f(s.right), s.wrong) for s in samples) for f in reductions)
-
-
-def needs_floats(evidence: Evidence) -> bool:
-    """The port agrees if it gets floats for integers, and its result is rounded and clipped."""
-
-    def run(cases: list[Case]) -> list[Outcome]:
-        wide = [replace(case, args=tuple(map(widened, case.args))) for case in cases]
-        outcomes = zip(cases, evidence.caller.run(wide), strict=True)
-        return [
-            replace(o, outputs=tuple(map(narrowed, o.outputs, c.answer.outputs)))
-            for c, o in outcomes
-        ]
-
-    def widened(value: Any) -> Any:
-        return value.astype(float) if np.asarray(value).dtype.kind in "iu" else value
-
-    def narrowed(value: Any, like: Any) -> Any:
-        if np.asarray(like).dtype.kind not in "iu" or isinstance(value, type):
-            return value
-        limits = np.iinfo(like.dtype)
-        return np.clip(np.floor(compare.numbers("", value) + 0.5), limits.min, limits.max)
-
-    integers = any(np.asarray(arg).dtype.kind in "iu" for arg in evidence.cases[0].args)
-    far = any(failure.difference.gap > 1 for failure in evidence.failures)  # or it is rounding
-    return integers and far and evidence.cured(run)
-
-
-def agrees_just_past_halves(evidence: Evidence) -> bool:
-    """Whole-number results only, since a nudge would also settle a comparison with a threshold."""
-    gaps = [np.abs(each.right - each.wrong) for samples in evidence.samples() for each in samples]
-    by_one = bool(gaps) and all(np.isin(gap, (0, 1)).all() for gap in gaps)
-    logical = any(np.asarray(x).dtype == bool for x in evidence.cases[0].answer.outputs)
-    return by_one and not logical and bool(cured_when(away_from_zero, each=False)(evidence))

@@ -5,7 +5,7 @@ at whether a faulty model gives the same answers (`behaves_like`), or at whether
 after a change to its code (`cured_by`) or to its input (`cured_when`). `{}` takes a detail.
 """
 
-from pyport.causes import coursework, signs
+from pyport.causes import coursework, experiments, signs
 from pyport.causes.coursework import DESCENT, descent
 from pyport.parity.explain import (
     RAISES,
@@ -15,6 +15,8 @@ from pyport.parity.explain import (
     cured_when,
     equals,
     on_edge,
+    on_type_edge,
+    only_in,
     pattern,
     when,
 )
@@ -23,6 +25,8 @@ from pyport.parity.port.rewrite import Keyword, Swap
 _REDUCTIONS = "sum mean max min amax amin prod std var median any all argmax argmin cumsum cumprod"
 _ALONG_AN_AXIS = f"{_REDUCTIONS} sort argsort diff fft ifft flip roll trapezoid norm nanmean nansum"
 _PINV = "np.linalg.pinv(a, rtol=max(a.shape) * np.finfo(float).eps)"
+_RANGES = (("range", "range"), ("arange", "np.arange"))
+_COMPARISONS = (("<", "<="), ("<=", "<"), (">", ">="), (">=", ">"))
 _HALF_AWAY = "np.sign(a) * np.floor(np.abs(a) + 0.5)"
 
 CAUSES = [
@@ -48,13 +52,13 @@ CAUSES = [
         "unsolved-template",
         "An unsolved template: whatever the input, it returns zeros, ones or its own arguments.",
         "Write the body of the function.",
-        [when(lambda e: not e.edge and e.kind != "changed" and signs.unsolved(e))],
+        [when(lambda e: not e.edge and e.kind != "changed" and experiments.unsolved(e))],
     ),
     Cause(
         "global-variable",
         "The function reads the global variable {}, which does not follow its arguments.",
         "Compute it inside the function, as in m = len(y), or pass it in.",
-        [when(signs.reads_global)],
+        [when(experiments.reads_global)],
     ),
     Cause(
         "zero-based-input",
@@ -67,25 +71,29 @@ CAUSES = [
         "integer-truncation",
         "An integer array stays integer: results stored in it are truncated, or refused.",
         "Convert first, as in theta = np.array(theta, dtype=float).",
-        [on_edge("integer type")],
+        [on_type_edge("integer type")],
     ),
     Cause(
         "uint8-wrap",
         "Arithmetic on uint8 wraps around, so -y is 255 where y is 1.",
         "Convert first, as in y = np.asarray(y, dtype=float).",
-        [on_edge("uint8 type")],
+        [on_type_edge("uint8 type")],
     ),
     Cause(
         "bool-arithmetic",
         "NumPy's bool arrays are not numbers: -y raises, and + means or.",
         "Convert first, as in y = np.asarray(y, dtype=float).",
-        [on_edge("bool type")],
+        [on_type_edge("bool type")],
     ),
     Cause(
         "integer-saturation",
         "Octave's integer types saturate at their limits, and NumPy's wrap around.",
         "Compute in float, then round, np.clip to the type's range and convert back.",
-        [pattern(signs.wrapped), when(signs.needs_floats)],
+        [
+            pattern(signs.wrapped),
+            when(experiments.needs_floats),
+            when(experiments.needs_clipping),
+        ],
     ),
     # The coursework
     Cause(
@@ -134,7 +142,7 @@ CAUSES = [
         "history-before-step",
         "{} is one step behind: each value is recorded before the step.",
         "Record the cost after theta is updated.",
-        [pattern(signs.one_step_behind)],
+        [only_in(DESCENT, pattern(signs.one_step_behind))],
     ),
     Cause(
         "two-parameters-only",
@@ -152,7 +160,7 @@ CAUSES = [
         "ones-column",
         "The two sides disagree about who adds the column of ones to {}.",
         "oneVsAll and predictOneVsAll add it themselves; the other functions are given it.",
-        [cured_when(signs.with_ones), cured_when(signs.without_ones)],
+        [cured_when(experiments.with_ones), cured_when(experiments.without_ones)],
     ),
     Cause(
         "saturated-argmax",
@@ -294,11 +302,11 @@ CAUSES = [
         "Octave's a:b is range(a, b + 1), and x(a:b) is x[a - 1:b].",
         [
             cured_by(
-                *(Swap(f"{f}(a)", f"{g}(a + 1)") for f, g in signs.RANGES),
-                *(Swap(f"{f}(a)", f"{g}(1, a + 1)") for f, g in signs.RANGES),
-                *(Swap(f"{f}(a, b)", f"{g}(a, b + 1)") for f, g in signs.RANGES),
-                *(Swap(f"{f}(a, b)", f"{g}(a - 1, b)") for f, g in signs.RANGES),
-                *(Swap(f"{f}(a, b, c)", f"{g}(a, b + 1, c)") for f, g in signs.RANGES),
+                *(Swap(f"{f}(a)", f"{g}(a + 1)") for f, g in _RANGES),
+                *(Swap(f"{f}(a)", f"{g}(1, a + 1)") for f, g in _RANGES),
+                *(Swap(f"{f}(a, b)", f"{g}(a, b + 1)") for f, g in _RANGES),
+                *(Swap(f"{f}(a, b)", f"{g}(a - 1, b)") for f, g in _RANGES),
+                *(Swap(f"{f}(a, b, c)", f"{g}(a, b + 1, c)") for f, g in _RANGES),
                 Swap("arange(a, b, c)", "np.arange(a, b + c / 2, c)"),
                 Swap("c[a:b]", "c[a:b + 1]"),
                 Swap("c[a:b]", "c[a - 1:b]"),
@@ -314,19 +322,20 @@ CAUSES = [
         f"Use {_HALF_AWAY}.",
         [
             cured_by(*(Swap(f"{f}(a)", _HALF_AWAY) for f in ("round", "around", "rint"))),
-            on_edge("halves", when(signs.agrees_just_past_halves)),
+            on_edge("halves", when(experiments.agrees_just_past_halves)),
         ],
     ),
     Cause(
         "truncation",
-        "Converting to an integer truncates in Python, and rounds in Octave.",
-        "Round first. Octave's fix is np.trunc, and // is its floor.",
+        "The two sides make a whole number in different ways: Octave's integer types round.",
+        "Round before astype or int, which truncate. Octave's fix is np.trunc, not floor.",
         [
             cured_by(
                 Swap("astype(a, b)", f"({_HALF_AWAY}).astype(b)"),
                 Swap("int(a)", f"int({_HALF_AWAY})"),
                 Swap("a // b", "np.sign(a / b) * np.floor(np.abs(a / b) + 0.5)"),
                 Swap("a // b", "np.trunc(a / b)"),
+                Swap("floor(a)", "np.trunc(a)"),
             )
         ],
     ),
@@ -352,7 +361,17 @@ CAUSES = [
         "Ties are broken the other way.",
         'Octave\'s max and min take the first, and its sort is stable (kind="stable"). '
         "Check < against <= too.",
-        [on_edge("ties")],
+        [
+            cured_by(*(Swap(f"a {x} b", f"a {y} b") for x, y in _COMPARISONS)),
+            on_edge("ties", when(lambda e: e.failures[0].difference.error > 1e-3)),
+            on_edge("halves", pattern(signs.reordered)),
+        ],
+    ),
+    Cause(
+        "overflow",
+        "Something on the way to the result overflows, where Octave's formula does not.",
+        "Keep Octave's form of the formula, or use a stable one such as scipy.special.expit.",
+        [on_edge("large scale", when(experiments.overflows))],
     ),
     # What is left is told by how the outputs relate.
     Cause(
@@ -365,7 +384,7 @@ CAUSES = [
         "transpose",
         "{} is the transpose of Octave's.",
         "Transpose it. NumPy's svd returns V transposed, and its cholesky the lower factor.",
-        [pattern(signs.transposed), when(signs.agrees_transposed)],
+        [pattern(signs.transposed), when(experiments.agrees_transposed)],
     ),
     Cause(
         "swapped-outputs",

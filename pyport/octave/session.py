@@ -3,7 +3,7 @@
 import itertools
 import os
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ class Outcome:
     fatal: bool = False  # the error is not about this input: a prompt, a syntax error
     lost: bool = False  # the call hung or crashed, and took its worker with it
     singular: bool = False  # Octave warned of a singular matrix
+    says_nan: bool = False  # the Octave code spells out NaN or Inf, so it may mean one
     line: int = 0  # how far the function got before it raised
     changed: dict[int, Any] = field(default_factory=dict)  # modified arguments, by their places
 
@@ -33,6 +34,7 @@ class Outcome:
 SKIPPED = Outcome(error="not run, because another call in its batch did not come back")
 
 _worker: Worker | None = None
+_keeper: object = None  # Octave crashes if its current folder is deleted
 _nonces = itertools.count()
 
 
@@ -67,37 +69,37 @@ def batch(
     cases: Sequence[tuple[Sequence[Any], int]],
     folder: Path | None = None,
     timeout: float = TIMEOUT,
-) -> Callable[[], list[Outcome]]:
-    """Start `name` on each (canonical arguments, nargout), and return a wait for the outcomes.
+    keeper: object = None,
+) -> list[Outcome]:
+    """The outcome of `name` on each (canonical arguments, nargout).
 
-    `timeout` bounds each call. If one hangs or kills Octave, the others are SKIPPED.
+    `timeout` bounds each call. If one hangs or kills Octave, the others are SKIPPED. Octave may
+    stay in a folder that lasts as long as `keeper` does, which saves time on the next batch.
     """
+    global _keeper
     worker, nonce = start(), str(next(_nonces))
     counts = np.array([(len(args), nargout) for args, nargout in cases], dtype=float)
     places = [worker.pulse, worker.home, (folder or worker.home).resolve()]
-    header = [nonce, *map(str, places), name, counts]
+    header = [nonce, *map(str, places), np.array([[keeper is not None]]), name, counts]
     worker.send("exchange", wire.encode(header + [arg for args, _ in cases for arg in args]))
-
-    def wait() -> list[Outcome]:
-        try:
-            reply = worker.receive(timeout, len(cases))
-        except Stopped as stopped:
-            if not stopped.hung and stopped.call == 0:
-                _require_working_octave()
-            return lost(stopped, len(cases), timeout, "Octave")
-        echo, singular, failed, *values = wire.decode(reply.ravel())
-        if echo != nonce:
-            stop()
-            raise OctaveError(f"{name} broke the connection to Octave")
-        errors = dict(zip(failed.ravel().astype(int) - 1, values, strict=False))
-        outputs = iter(values[len(errors) :])
-        answers = [tuple(itertools.islice(outputs, nargout)) for _, nargout in cases]
-        return [
-            _failure(*errors[i].flat) if i in errors else Outcome(answer, singular=bool(warned))
-            for i, (answer, warned) in enumerate(zip(answers, singular.flat, strict=True))
-        ]
-
-    return wait
+    try:
+        reply = worker.receive(timeout, len(cases))
+    except Stopped as stopped:
+        if not stopped.hung and stopped.call == 0:
+            _require_working_octave()
+        return lost(stopped, len(cases), timeout, "Octave")
+    _keeper = keeper
+    echo, singular, failed, *values = wire.decode(reply.ravel())
+    if echo != nonce:
+        stop()
+        raise OctaveError(f"{name} broke the connection to Octave")
+    errors = dict(zip(failed.ravel().astype(int) - 1, values, strict=False))
+    outputs = iter(values[len(errors) :])
+    answers = [tuple(itertools.islice(outputs, nargout)) for _, nargout in cases]
+    return [
+        _failure(*errors[i].flat) if i in errors else Outcome(answer, singular=bool(warned))
+        for i, (answer, warned) in enumerate(zip(answers, singular.flat, strict=True))
+    ]
 
 
 def lost(stopped: Stopped, calls: int, timeout: float, language: str) -> list[Outcome]:
@@ -126,7 +128,7 @@ def feval(
     """One call: its output, or a tuple of them. Raises OctaveError."""
     if folder is not None and not folder.is_dir():
         raise OctaveError(f"{folder} is not a folder")
-    (outcome,) = batch(name, [([wire.canonical(arg) for arg in args], nargout)], folder, timeout)()
+    (outcome,) = batch(name, [([wire.canonical(arg) for arg in args], nargout)], folder, timeout)
     if outcome.error:
         raise OctaveError(outcome.error)
     return outcome.outputs[0] if nargout == 1 else outcome.outputs

@@ -40,6 +40,8 @@ Pair = tuple[str, np.ndarray, np.ndarray]
 
 def line_up(path: str, expected: Any, actual: Any, either_way: bool = False) -> Iterator[Pair]:
     """Each numeric part of Octave's value with Python's, reshaped to match. Raises Mismatch."""
+    if actual is None and np.size(expected) == 0:  # Python's way to say that nothing was found
+        return
     if isinstance(expected, dict):
         if not isinstance(actual, dict):
             raise Mismatch("type", f"{path} is a struct in Octave and {describe(actual)} in Python")
@@ -137,7 +139,8 @@ def gaps(expected: np.ndarray, actual: np.ndarray) -> np.ndarray:
     with np.errstate(all="ignore"):
         gap = np.abs(np.subtract(expected, actual, dtype=np.result_type(expected, actual, float)))
     if expected.dtype.kind in "iu":  # a double cannot tell large integers apart
-        gap = np.where(expected == actual, 0, np.maximum(gap, actual.dtype.kind in "iu"))
+        with np.errstate(invalid="ignore"):
+            gap = np.where((gap == 0) & (expected != actual.real.astype(expected.dtype)), 1, gap)
     if not gap.max(initial=0) < np.inf:
         same = (expected == actual) | (np.isnan(expected) & np.isnan(actual))
         gap = np.where(same, 0, np.where(np.isnan(gap), np.inf, gap))
@@ -161,9 +164,12 @@ def compare_numbers(
         size = np.abs(expected)
         if largest == np.inf:
             size = np.where(np.isfinite(size), size, 0)
-        allowed = tolerance.relative * size + tolerance.floor * scale
+        relative, floor = tolerance.relative, tolerance.floor
+        if is_single(expected):
+            relative, floor = max(relative, SINGLE[0]), max(floor, SINGLE[1])
+        allowed = relative * size + floor * scale
         # Large counts and keys are exact, as long as a double has fractions to spare.
-        exact = 1e8 < own < 2**43 and tolerance.relative == DOUBLE[0] and is_whole(expected, actual)
+        exact = 1e8 < own < 2**43 and relative == DOUBLE[0] and is_whole(expected, actual)
         wrong = gap > (0 if exact else allowed)
     if not wrong.any():
         return None, largest / (scale or 1)
@@ -183,6 +189,10 @@ def _subscript(place: Any, shape: tuple[int, ...]) -> str:
     if len(shape) == 2 and 1 in shape:
         return str(max(place) + 1)
     return ",".join(str(i + 1) for i in place)
+
+
+def is_single(value: np.ndarray) -> bool:
+    return value.dtype in (np.float32, np.complex64)
 
 
 def is_whole(*values: np.ndarray) -> bool:

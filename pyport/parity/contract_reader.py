@@ -120,6 +120,11 @@ def _read_form(table: Mapping[str, Any]) -> Form:
 
     given = [*ranges, *(name for names in tables for name in names)]
     _check_names(described, [*named], given, bounding)
+    lengths = {name for leaf in described for name in leaf.shape}
+    for names, listed in tables.items():
+        for name, column in zip(names, zip(*listed, strict=True), strict=True):
+            if name in lengths and min(column) < 0:
+                raise InputError(f"size {name}: {min(column)} is below 0")
     counts_rows = {name for leaf in described for name in names_in(_row_size(leaf))}
     others = {name for leaf in described for size in _other_sizes(leaf) for name in names_in(size)}
     default = [name for name in named if name not in given]

@@ -11,7 +11,7 @@ from pyport.parity import compare
 from pyport.parity.contract import STANDARD, Dialect, Form, Node, parts_of, vectors
 from pyport.parity.edges import takes_type
 from pyport.parity.inputs import Case
-from pyport.parity.judge import Absent
+from pyport.parity.judge import NO_RESULT, Absent
 from pyport.parity.port.functions import Function
 from pyport.parity.port.messages import Call
 from pyport.parity.port.rewrite import Rewrite
@@ -27,7 +27,8 @@ class Convention:
     sources: tuple[tuple[str, int | str], ...]
     layouts: tuple[str, ...]  # for each Octave argument
     matrices: bool = False
-    floats: bool = False  # arrays of whole numbers go as floats
+    floats: str = ""  # which whole numbers go as floats: those in "arrays", or all "numbers"
+    as_vectors: frozenset[str] = frozenset()  # the arguments that go as vectors even of one
     dialect: Dialect = STANDARD
     unpack: bool = False  # the result holds several outputs
     outputs: tuple[int | None, ...] = ()  # for each of Octave's, its place among those
@@ -41,13 +42,21 @@ class Convention:
         """What each of the function's parameters is given."""
         nodes = [*case.form.arguments.values()]
         args = self.dialect.arguments(*case.args)
-        return {
+        values = {
             name: case.sizes.get(source)
             if isinstance(source, str)
             else self.hand_over(nodes[source], args[source], self.layouts[source], case)
             for name, source in self.sources
             if isinstance(source, str) or source < len(args)
         }
+        # Octave's [] in an argument's place asks for its default, as None does in Python.
+        for parameter in self.function.description.parameters or ():
+            if parameter.none_by_default and getattr(values.get(parameter.name), "shape", 0) == (
+                0,
+                0,
+            ):
+                values[parameter.name] = None
+        return values
 
     def call(self, case: Case) -> Call:
         values = self.arguments(case)
@@ -84,19 +93,21 @@ class Convention:
         )
 
     def _array(self, spec: Spec, value: np.ndarray, layout: str, case: Case) -> Any:
-        scalar = spec.layout == "scalar" and value.size == 1
+        kind = "vector" if spec.name in self.as_vectors and value.size == 1 else spec.layout
+        scalar = kind == "scalar" and value.size == 1
+        as_floats = self.floats == "numbers" or (self.floats and not scalar)
         if "0-based" in spec.words:
             value = value - 1
         python_type = case.edge and case.edge.python_type
         if python_type and takes_type(spec, value, python_type):
             value = value.astype(python_type)
-        elif spec.whole and value.dtype == float and (scalar or not self.floats):
+        elif spec.whole and value.dtype == float and not as_floats:
             with np.errstate(invalid="ignore"):
                 whole = value.astype(int)
             value = whole if (whole == value).all() else value
         if scalar:
             return value.item() if value.dtype in (float, int, bool, complex) else value.flat[0]
-        if spec.layout == "vector" and value.ndim == 2 and 1 in value.shape:
+        if kind == "vector" and value.ndim == 2 and 1 in value.shape:
             value = {FLAT: value.ravel(), NATIVE: value, TURNED: value.T}[layout]
         value = np.array(value, order="C")
         return value.view(np.matrix) if self.matrices and value.ndim == 2 else value
@@ -107,7 +118,7 @@ class Convention:
             return outcome
         (result,) = outcome.outputs
         if result is None:
-            return Outcome(error="returned None: the function gives no result", line=9999)
+            return Outcome(error=NO_RESULT, line=9999)
         values = unpacked(result, names) if self.unpack else [result]
         if len(values) <= max(place or 0 for place in self.outputs):
             return Outcome(error=f"returned too few outputs: {compare.describe(result)}")
@@ -137,7 +148,8 @@ class Convention:
                     f"{name} {'flat' if layout == FLAT else 'a row' if row else 'a column'}"
                 )
         words += ["arrays as np.matrix"] * self.matrices
-        words += ["whole-number arrays as floats"] * self.floats
+        words += [f"whole {self.floats} as floats"] * bool(self.floats)
+        words += [f"{name} a vector even of one" for name in sorted(self.as_vectors)]
         places = [place for place in self.outputs if place is not None]
         if places != list(range(len(places))):
             words.append(f"outputs taken from places {', '.join(str(i + 1) for i in places)}")
@@ -156,7 +168,8 @@ def unpacked(result: Any, names: Sequence[str]) -> list[Any]:
     if isinstance(result, dict):
         by_name = [result[name] for name in names if name in result]
         return by_name if len(by_name) == min(len(names), len(result)) else list(result.values())
-    return list(result) if isinstance(result, list | tuple) else [result]
+    several = isinstance(result, list | tuple) or (isinstance(result, np.ndarray) and result.ndim)
+    return list(result) if several else [result]
 
 
 @dataclass(frozen=True)

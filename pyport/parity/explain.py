@@ -32,6 +32,13 @@ class Sample:
     case: Case
     outputs: Sequence[Any]  # all the right ones
 
+    def is_like(self, guess: Any) -> bool:
+        """Whether a guess at the wrong value is far nearer to it than the right value is."""
+        fault = _distance(self.right, self.wrong)
+        scale = compare.magnitude(self.wrong)
+        allowed = min(max(fault / 1e4, 1e-13 * scale), 1e-5 * scale)
+        return _distance(np.asarray(guess), self.wrong) <= allowed
+
 
 @dataclass
 class Evidence:
@@ -68,7 +75,7 @@ class Evidence:
         for i in range(len(self.judge.names)):
             with contextlib.suppress(Mismatch):
                 samples = [self._sample(failure, i) for failure in self.failures]
-                if not all(close(each.right, each.wrong, 1e-10) for each in samples):
+                if not all(close(each.right, each.wrong) for each in samples):
                     yield samples
 
     def _sample(self, failure: Failure, i: int) -> Sample:
@@ -77,7 +84,7 @@ class Evidence:
             raise Mismatch
         try:
             pairs = self.judge.line_up(i, octave, failure.outcome.outputs[i])
-            differing = (pair for pair in pairs if not close(pair[1], pair[2], 1e-10))
+            differing = (pair for pair in pairs if not close(pair[1], pair[2]))
             if not pairs:
                 raise Mismatch
             name, octave, python = next(differing, pairs[0])
@@ -109,6 +116,7 @@ class Proof:
     change: str = ""  # the edit that made the port agree
 
 
+Named = tuple[str, str, str]  # a cause as found: its key, what it is, and its fix
 Test = Callable[[Evidence], Proof | None]
 
 
@@ -120,8 +128,8 @@ class Cause:
     tests: Sequence[Test]  # any one of them establishes it
 
 
-def explain(evidence: Evidence, causes: Sequence[Cause]) -> tuple[str, str, str] | None:
-    """The key, cause and fix of the first row that fits."""
+def explain(evidence: Evidence, causes: Sequence[Cause]) -> Named | None:
+    """From the first row that fits."""
     for cause in causes:
         for test in cause.tests:
             with np.errstate(all="ignore"):
@@ -136,12 +144,15 @@ def explain(evidence: Evidence, causes: Sequence[Cause]) -> tuple[str, str, str]
     return None
 
 
-def close(a: Any, b: Any, tolerance: float = 1e-7) -> bool:
-    a, b = np.asarray(a), np.asarray(b)
+def _distance(a: np.ndarray, b: np.ndarray) -> float:
     if np.squeeze(a).shape != np.squeeze(b).shape:
-        return False
-    gaps = compare.gaps(a, b.reshape(a.shape))
-    return bool(gaps.max(initial=0) <= tolerance * compare.magnitude(a))
+        return np.inf
+    return float(compare.gaps(a, b.reshape(a.shape)).max(initial=0))
+
+
+def close(a: Any, b: Any, tolerance: float = 1e-10) -> bool:
+    a = np.asarray(a)
+    return _distance(a, np.asarray(b)) <= tolerance * compare.magnitude(a)
 
 
 def _holds(test: Callable[..., Any], *args: Any) -> Any:
@@ -166,7 +177,7 @@ def pattern(test: Callable[[list[Sample]], Any]) -> Test:
 
 def equals(wrong: Callable[[Sample], Any]) -> Test:
     """Holds if, for one output, the wrong value is always `wrong(sample)`."""
-    return pattern(lambda samples: all(close(wrong(each), each.wrong) for each in samples))
+    return pattern(lambda samples: all(each.is_like(wrong(each)) for each in samples))
 
 
 def behaves_like(functions: str, model: Callable[..., Any]) -> Test:
@@ -177,10 +188,10 @@ def behaves_like(functions: str, model: Callable[..., Any]) -> Test:
             wrong = compare.numbers("", evidence.sides(failure)[1][0])
             return close(model(*failure.case.args), wrong)
 
-        relevant = evidence.function in functions.split() and len(evidence.failures) > 1
-        return Proof() if relevant and all(_holds(fits, f) for f in evidence.failures) else None
+        several = len(evidence.failures) > 1
+        return Proof() if several and all(_holds(fits, f) for f in evidence.failures) else None
 
-    return run
+    return only_in(functions, run)
 
 
 def cured_by(*rules: Rule) -> Test:
@@ -237,6 +248,21 @@ def when(test: Callable[[Evidence], Any]) -> Test:
         return Proof(found if isinstance(found, str) else "") if found else None
 
     return run
+
+
+def only_in(functions: str, test: Test) -> Test:
+    return lambda each: test(each) if each.function in functions.split() else None
+
+
+def on_type_edge(name: str) -> Test:
+    """Holds if the port agrees on the same numbers as floats."""
+
+    def as_floats(evidence: Evidence) -> bool:
+        return evidence.cured(
+            lambda cases: evidence.caller.run([replace(c, edge=None) for c in cases])
+        )
+
+    return on_edge(name, when(as_floats))
 
 
 def on_edge(name: str, test: Test = lambda evidence: Proof()) -> Test:

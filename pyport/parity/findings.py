@@ -1,10 +1,10 @@
 """Turns failures into what the user reads: the smallest input, the cause and the fix."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from pyport.parity import literals
-from pyport.parity.explain import Cause, Evidence, explain
+from pyport.parity.explain import Cause, Evidence, Named, explain
 from pyport.parity.inputs import Case
 from pyport.parity.judge import uninformative
 from pyport.parity.original import Original
@@ -59,26 +59,41 @@ class Diagnosis:
             why = case.answer.error or uninformative(case)
             yield f"Your Octave fails on some {inputs} that pyport's reference answers: {why}"
 
+    def _smallest_with_cause(
+        self, steps: list[Failure], evidence: Evidence, named: Named | None
+    ) -> tuple[Failure, Named | None]:
+        """The smallest of `steps` that the cause accounts for too, and that cause."""
+
+        def explain_with(step: Failure, causes: Sequence[Cause]) -> Named | None:
+            return explain(replace(evidence, failures=[step, *evidence.failures]), causes)
+
+        start, *smaller = steps
+        if not smaller or (not named and len(evidence.failures) > 1):
+            return steps[-1], named
+        row = [each for each in self.causes if named and each.key == named[0]]
+        if step := next((each for each in reversed(smaller) if explain_with(each, row)), None):
+            return step, named
+        # One failure establishes nothing, and at one size a size factor passes for a constant.
+        if revised := explain_with(steps[-1], self.causes):
+            return steps[-1], revised
+        return (start if named else steps[-1]), named
+
     def finding(self, trial: Trial, failures: list[Failure], known: set[str]) -> Finding | None:
         """None if its key is one of the `known`: a cause already reported, or "" for no cause."""
-        smallest = None
-        if len(failures) < 2:  # one failure establishes nothing, so let its shrunk form join it
-            smallest = _smallest(trial, failures, lambda failure: True)
-            failures = failures + [smallest] * (smallest is not failures[0])
         evidence = self.evidence(trial, failures)
-        key, cause, fix = explain(evidence, self.causes) or ("", None, None)
+        named = explain(evidence, self.causes)
+        if named and named[0] in known:  # before shrinking, which is the dear part
+            return None
+        smallest, named = self._smallest_with_cause(_shrunk(trial, failures), evidence, named)
+        key, cause, fix = named or ("", None, None)
         if key in known:
             return None
+        slight = max(each.difference.error for each in failures) < 1e-2
+        if slight and not (key or trial.judge.contract.by_position):
+            fix = 'If this is an iterative solver, mark its output "tolerance 1e-3" or the like.'
         if evidence.blames_octave:
             cause = f"{CULPRIT} {cause or ''}".strip()
             fix = f"Correct the .m file. {fix or ''}".strip()
-
-        def shows_cause(failure: Failure) -> bool:
-            row = [each for each in self.causes if each.key == key]
-            joined = replace(evidence, failures=[failure, *failures])
-            return not row or explain(joined, row) is not None
-
-        smallest = smallest or _smallest(trial, failures, shows_cause)
         case, names = smallest.case, trial.judge.names
         renumbered = trial.caller.main.dialect.family and not smallest.outcome.error
         return Finding(
@@ -97,13 +112,12 @@ class Diagnosis:
         )
 
 
-def _smallest(
-    trial: Trial, failures: list[Failure], shows_cause: Callable[[Failure], bool]
-) -> Failure:
+def _shrunk(trial: Trial, failures: list[Failure]) -> list[Failure]:
+    """The simplest of `failures`, and then ever smaller ones."""
     start = min(failures, key=lambda each: (bool(each.case.label), complexity(each.case)))
     reference = trial.reference
     if not isinstance(reference, Live) or start.case.label or start.outcome.lost:
-        return start
+        return [start]
     slow = reference.contract.judge is not None
 
     def quickly(cases: list[Case]) -> list[Failure | None]:
@@ -121,4 +135,4 @@ def _smallest(
             step for step, excuse in zip(steps, trial.excuses(steps), strict=True) if not excuse
         ]
         steps = sound + shrink(sound[-1], soundly, slow)[1:] if sound else steps[:1]
-    return next((step for step in steps[:0:-1] if shows_cause(step)), start)
+    return steps

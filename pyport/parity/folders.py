@@ -1,10 +1,13 @@
 """Reading users' folders without changing them, and keeping clear of what must not run."""
 
+import codecs
 import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+import webencodings
 
 from pyport.errors import InputError
 
@@ -51,10 +54,17 @@ def nearby_files(folder: Path) -> list[Path]:
 
 
 def read_source(path: Path) -> str:
-    """Code is ASCII, so comments in another encoding may as well be garbled."""
+    """As its BOM or coding line says, or else UTF-8. Comments in something else may be garbled."""
     if path.stat().st_size > MAX_SOURCE_BYTES:
         raise InputError(f"{path} is over 200 MB, too large to be source code")
-    return path.read_text(encoding="utf-8-sig", errors="replace")
+    content = path.read_bytes()
+    declared = re.match(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", content[:300])
+    try:
+        name = declared[1].decode() if declared else "utf-8"
+        text, _ = webencodings.decode(content, webencodings.Encoding(name, codecs.lookup(name)))
+    except LookupError as error:
+        raise InputError(f"{path}: {error}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, content: bytes) -> None:

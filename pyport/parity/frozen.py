@@ -31,7 +31,7 @@ from pyport.parity.reference import Live, Options, fit
 NAME = "pyport.frozen.npz"
 FORMAT = 1
 MAX_BYTES = 4 * 10**9
-_FLAGS = ("error", "fatal", "lost", "singular")
+_FLAGS = ("error", "fatal", "lost", "singular", "says_nan")
 Stored = dict[str, tuple[dict[str, Any], np.ndarray]]  # by function: its entry, and its values
 
 
@@ -150,7 +150,7 @@ def write(path: Path, stored: Stored) -> None:
 
 def read(path: Path) -> Stored:
     if not path.is_file():
-        raise InputError(f"{path} does not exist; `pyport freeze` writes it")
+        raise InputError(f"{path} is not a file; `pyport freeze` writes it")
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:

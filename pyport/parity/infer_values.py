@@ -185,7 +185,8 @@ def relate(leaves: list[Leaf]) -> None:
         pairs = list(zip(a.values, b.values, strict=True))
         inside = all(y.min() <= x.min() and x.max() <= y.max() for x, y in pairs)
         ordered = all(x.shape == y.shape and (x < y).all() for x, y in pairs)
-        if inside and "sorted" in b.clauses and not is_whole(*a.values):
+        parallel = "sorted" in a.clauses and a.first.shape == b.first.shape  # as x and y = x^2 are
+        if inside and "sorted" in b.clauses and not parallel and not is_whole(*a.values):
             a.clauses.append(f"within {b.name}")
         elif ordered and a.bounds[1] >= b.bounds[0]:
             a.clauses.append(f"below {b.name}")

@@ -15,6 +15,7 @@ from pyport.parity.contract import Contract
 from pyport.parity.inputs import Case
 from pyport.parity.spec import suggestion
 
+NO_RESULT = "returned None: the function gives no result"
 RAISED = "Octave raised an error"
 NOT_FINITE = "Octave gave NaN or Inf"
 NUMERIC = ("values", "not finite", "shape", "text")  # the differences that rounding can make
@@ -34,6 +35,8 @@ class Judge:
 
     def difference(self, case: Case, outcome: Outcome) -> tuple[Difference | None, float]:
         """The first way in which the port fails this case, and its largest error."""
+        if outcome.error == NO_RESULT and not any(map(np.size, case.answer.outputs)):
+            return None, 0.0
         if outcome.error:
             return Difference(outcome.error.split(":")[0], f"Python {outcome.error}"), np.inf
         difference, error = self.values(case, outcome.outputs)
@@ -96,7 +99,7 @@ def make_judge(contract: Contract, names: tuple[str, ...], probes: Sequence[Case
                 tolerances[places[key]] = replace(
                     tolerances[places[key]], relative=loose, floor=loose
                 )
-        elif not key.isdigit():
+        elif not contract.by_position:
             raise InputError(
                 f"{contract.place}: there is no output {key}. {suggestion(key, names)}"
             )
@@ -106,11 +109,9 @@ def make_judge(contract: Contract, names: tuple[str, ...], probes: Sequence[Case
 def _tolerance(probes: Sequence[Case], output: int) -> Tolerance:
     parts = [numeric_parts(case.answer.outputs[output]) for case in probes]
     flat = [part for each in parts for part in each]
-    given = [part for case in probes for arg in case.args for part in numeric_parts(arg)]
-    single = any(part.dtype in (np.float32, np.complex64) for part in flat + given)
     # The smallest part: a struct's large field must not lend its slack to a small one.
     sizes = [min(map(compare.magnitude, each)) for each in parts if each]
-    relative, floor = compare.SINGLE if single or _widened_single(flat) else compare.DOUBLE
+    relative, floor = compare.SINGLE if _widened_single(flat) else compare.DOUBLE
     return Tolerance(relative, floor, float(np.median(sizes)) if sizes else 0.0)
 
 
@@ -137,20 +138,23 @@ def uninformative(case: Case) -> str:
         return RAISED
     if case.answer.singular and not (case.edge and case.edge.name == "dependent columns"):
         return "Octave met a singular matrix"
-    if not has_overflowed(case):
-        return ""
-    # Some functions pad with NaN on purpose, and the rest of their output still counts.
-    finite = ([np.isfinite(part) for part in numeric_parts(out)] for out in case.answer.outputs)
-    blank = any(
-        any(part.size for part in parts) and not any(map(np.any, parts)) for parts in finite
-    )
-    return NOT_FINITE if case.edge or blank else ""
+    # The rest of an output that is only partly NaN still counts.
+    return NOT_FINITE if has_overflowed(case) and (case.edge or _is_blank(case)) else ""
 
 
 def has_overflowed(case: Case) -> bool:
-    """Whether Octave gave NaN or Inf from finite input."""
+    """Whether Octave gave NaN or Inf from finite input, without meaning to."""
 
     def finite(values: Sequence[Any]) -> bool:
         return all(np.isfinite(part).all() for value in values for part in numeric_parts(value))
 
-    return not finite(case.answer.outputs) and finite(case.args)
+    if finite(case.answer.outputs) or not finite(case.args):
+        return False
+    # Code that spells out NaN means it where it pads or masks with it, and on a real call.
+    return not (case.answer.says_nan and (case.label or not (case.edge or _is_blank(case))))
+
+
+def _is_blank(case: Case) -> bool:
+    """Whether some output has numbers, and none of them is finite."""
+    outputs = ([x for x in numeric_parts(value) if x.size] for value in case.answer.outputs)
+    return any(parts and not any(np.isfinite(x).any() for x in parts) for parts in outputs)

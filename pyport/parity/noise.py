@@ -2,7 +2,7 @@
 
 Octave is run again on inputs moved by a few units in the last place. That misses a formula that
 loses its digits in steps, as log(1 - sigmoid(30)) does, so it is also run in single precision,
-where such a formula breaks down outright.
+where such a formula breaks down outright. Single-precision inputs are run in double instead.
 """
 
 import functools
@@ -22,13 +22,16 @@ from pyport.parity.spec import Spec
 DIRECTIONS = 3
 MARGIN = 16  # a few runs see only a part of the spread
 LOST_DIGITS = 0.05  # the most that is put down to a formula which fails in single precision
+_OTHER = {"d": "f", "D": "F", "f": "d", "F": "D"}
 Run = Callable[[list[tuple[Any, ...]]], list[Outcome]]
 
 
 def measure(cases: Sequence[Case], run: Run, run_single: Run | None) -> None:
     """Fill in each case's `noise`."""
     outcomes = iter(run([args for case in cases for args in _moved_copies(case)]))
-    singles = run_single([*map(_in_single, cases)]) if run_single else [SKIPPED] * len(cases)
+    singles = (
+        run_single([*map(_in_other_precision, cases)]) if run_single else [SKIPPED] * len(cases)
+    )
     for case, single in zip(cases, singles, strict=True):
         moved = list(itertools.islice(outcomes, 2 * DIRECTIONS))
         if case.edge and case.edge.exact:
@@ -56,9 +59,9 @@ def _moved_copies(case: Case) -> list[tuple[Any, ...]]:
     ]
 
 
-def _in_single(case: Case) -> tuple[Any, ...]:
+def _in_other_precision(case: Case) -> tuple[Any, ...]:
     with np.errstate(over="ignore"):
-        return _with_reals(case, lambda _, x: x.astype("c8" if x.dtype.kind == "c" else "f4"))
+        return _with_reals(case, lambda spec, value: value.astype(_OTHER[value.dtype.char]))
 
 
 def _is_real(spec: Spec, value: Any) -> bool:
@@ -90,4 +93,6 @@ def _lost(double: Outcome, single: Outcome, output: int) -> float:
     if compare.is_whole(*parts) or not 1e-30 < size < 1e30:
         return 0.0
     error = _distance(double, single, output)
+    if all(map(compare.is_single, parts)):  # the two ran the other way round: this is the error
+        return min(2 * error, LOST_DIGITS * size)
     return LOST_DIGITS * size if error > size / 10 else MARGIN * error * 2**-29

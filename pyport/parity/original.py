@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +90,9 @@ class Original:
 
     def run(self, cases: Sequence[tuple[Any, ...]], nargout: int, timeout: float) -> list[Outcome]:
         calls = [(args, nargout) for args in cases]
-        outcomes = octave.batch(self.name, calls, self.folder.copy(), timeout)()
+        outcomes = octave.batch(self.name, calls, self.folder.copy(), timeout, keeper=self.folder)
+        if re.search(r"\b(NaN|nan|NA|Inf|inf|interp[123n])\b", _COMMENTS.sub(" ", self.source)):
+            outcomes = [each if each.error else replace(each, says_nan=True) for each in outcomes]
         return [self._tidy(outcome) if outcome.error else outcome for outcome in outcomes]
 
     def _tidy(self, outcome: Outcome) -> Outcome:

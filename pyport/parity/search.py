@@ -70,19 +70,38 @@ class Search:
         """The most usual first."""
         orders = list(itertools.islice(self._orders(function), MAX_ORDERS))
         layouts = self._layouts()
-        specs = [spec for form in self.judge.contract.forms for spec in form.specs]
+        contract = self.judge.contract
+        specs = [spec for form in contract.forms for spec in form.specs]
         arrays = [spec for spec in specs if spec.layout != "scalar" and spec.strategy is None]
-        whole = any(spec.whole and spec.octave_class == "double" for spec in arrays)
+        # That a script's number was whole does not show that the port takes it for a count.
+        whole = {
+            spec.layout == "scalar"
+            for spec in specs
+            if spec.whole and spec.octave_class == "double"
+        }
+        floats = [
+            "",
+            *["arrays"] * (False in whole),
+            *["numbers"] * (True in whole and contract.inferred),
+        ]
+        # A recursion ends in a vector of one, which Octave cannot tell from a scalar.
+        vector_names = {spec.name for spec in specs if spec.layout == "vector"}
+        mixed = frozenset(
+            spec.name for spec in specs if spec.layout == "scalar" and spec.name in vector_names
+        )
         if len(orders) > 2:  # too many to try with every layout; keep those that get an answer
             orders = [each for each in orders if self._answers(function, each, layouts)] or orders[
                 :1
             ]
         dialects = [each for each in self.dialects if each.habit in {"", *function.habits}]
         for matrices in (False, True)[: 1 + bool(arrays)]:
-            for floats, dialect, sources in itertools.product(
-                (False, True)[: 1 + whole], dialects, orders
+            wrapped = dict.fromkeys([frozenset[str](), mixed])
+            for as_floats, as_vectors, dialect, sources in itertools.product(
+                floats, wrapped, dialects, orders
             ):
-                usual = Convention(function, sources, layouts[0], matrices, floats, dialect)
+                usual = Convention(
+                    function, sources, layouts[0], matrices, as_floats, as_vectors, dialect
+                )
                 for each in self._matrix_layouts(usual, layouts) if matrices else layouts:
                     yield replace(usual, layouts=each)
 
@@ -211,24 +230,44 @@ class Search:
     ) -> Iterator[tuple[bool, dict[int, int]]]:
         """Ways to find Octave's outputs in a result. Each compares as many as there are."""
         result = next((each.outputs[0] for each in results if not each.error), None)
-        several = len(self.judge.names) > 1
-        if isinstance(result, tuple) or (several and isinstance(result, list | dict)):
-            count = len(unpacked(result, self.judge.names))
-            if 0 < count <= (8 if isinstance(result, tuple) else len(self.judge.names) + 2):
-                for others in itertools.combinations(wanted[1:], min(count, len(wanted)) - 1):
-                    outputs = (wanted[0], *others)
-                    orders = itertools.permutations(range(count), len(outputs))
-                    for places in itertools.islice(orders, MAX_ORDERS):
-                        if self._keeps_like_outputs_in_order(outputs, places):
-                            yield True, dict(zip(outputs, places, strict=True))
+        names = self.judge.names
+        count = len(values := unpacked(result, names))
+        # A list or an array is more often one value, so it has to be about the right length.
+        most = 8 if isinstance(result, tuple) else len(names) + 2 * isinstance(result, list | dict)
+        if isinstance(result, tuple) or (len(names) > 1 and count > 1):
+            for others in itertools.combinations(wanted[1:], max(min(count, len(wanted)) - 1, 0)):
+                outputs = (wanted[0], *others)
+                orders = itertools.permutations(range(count if count <= most else 0), len(outputs))
+                for order in itertools.islice(orders, MAX_ORDERS):
+                    places = dict(zip(outputs, order, strict=True))
+                    if self._keeps_like_outputs_in_order(places, wanted, values):
+                        yield True, places
         yield False, {wanted[0]: 0}
 
-    def _keeps_like_outputs_in_order(self, outputs: Sequence[int], places: Sequence[int]) -> bool:
-        def shapes(output: int) -> list[Any]:
-            return [sorted(np.shape(case.answer.outputs[output])) for case in self.probes]
+    def _keeps_like_outputs_in_order(
+        self, places: dict[int, int], wanted: Sequence[int], values: list[Any]
+    ) -> bool:
+        """Among outputs of one shape, on either side, none is swapped and none is passed over."""
 
-        pairs = itertools.combinations(zip(outputs, places, strict=True), 2)
-        return all(first < second or shapes(a) != shapes(b) for (a, first), (b, second) in pairs)
+        def shapes(output: int) -> list[Any]:
+            return [_extent(case.answer.outputs[output]) for case in self.probes]
+
+        for output, place in places.items():
+            earlier = [each for each in wanted if each < output and shapes(each) == shapes(output)]
+            if any(places.get(each, place) >= place for each in earlier):
+                return False
+            skipped = {*range(place)} - {*places.values()}
+            if any(_extent(values[each]) == _extent(values[place]) for each in skipped):
+                return False
+        return True
+
+
+def _extent(value: Any) -> Any:
+    """A value's shape, whichever way it lies."""
+    if isinstance(value, str | dict) or value is None:
+        return type(value)
+    shape = (len(value),) if isinstance(value, list | tuple) else np.shape(value)
+    return sorted(size for size in shape if size != 1)
 
 
 def _credit(judge: Judge, case: Case, outcome: Outcome) -> float:

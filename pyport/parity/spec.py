@@ -146,6 +146,12 @@ def parse(name: str, text: str) -> Spec:
         raise InputError('indices and labels need their range, as in "index 1..m"')
     if "0-based" in spec.words and not spec.whole:
         raise InputError('only whole numbers can be 0-based, as in "index 1..m, 0-based"')
+    if spec.whole and spec.bounds and not names_in(" ".join(spec.bounds)):
+        low, high = spec.range_for({})
+        limits = np.iinfo(spec.octave_class) if "int" in spec.octave_class else None
+        if math.ceil(low) > high or (limits and not limits.min <= low <= high <= limits.max):
+            kind = spec.octave_class if limits else "whole numbers"
+            raise InputError(f"the range {low}..{high} does not suit {kind}")
     for word in spec.traits:
         needs = TRAITS[word].needs
         if needs == "square" and len({*spec.shape}) > 1:
@@ -182,11 +188,15 @@ def _apply(spec: Spec, clause: str, first: bool) -> Spec:
     sizes = clause.split()
     misspelt = difflib.get_close_matches(clause, _WORDS, cutoff=0.8) or set(sizes) & set(_WORDS)
     if first and len(sizes) > 1 and not misspelt:
+        if len(sizes) % 2 and sizes[1] == "x":
+            raise InputError(f'write the shape as "{" ".join(sizes[::2])}", with no x')
         for size in sizes:
             _compile(size)
             if "." in size or size.startswith("-"):
                 raise InputError(f'"{size}" cannot be a size')
         return replace(spec, shape=tuple(sizes))
+    if re.fullmatch(r"-?[\d.]+", clause):
+        raise InputError(f'write "= {clause}" for a fixed value, or "{clause} 1" for a column')
     if first and len(sizes) == 1 and len(clause) < 3:
         raise InputError(f'a shape has rows and columns: write "{clause} 1" or "1 {clause}"')
     if len(sizes) > 1 and set(sizes) & set(_WORDS):

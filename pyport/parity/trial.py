@@ -41,7 +41,7 @@ class Trial:
     unanswered: list[Case] = field(default_factory=list)  # a few on which Octave gave no answer
     _inputs: int = 0  # how many generated cases were compared
     _answers: set[bytes] = field(default_factory=set)
-    _kinds: set[tuple[bool, ...]] = field(default_factory=set)
+    _oddities: set[str] = field(default_factory=set)  # those that the real calls showed
 
     def __post_init__(self) -> None:
         self.reference = self.prepared.reference
@@ -110,7 +110,7 @@ class Trial:
                 require_running(self.caller.main.function.name, outcome)
             if case.label:
                 self.result.answers[case.label] = (case.answer.outputs, outcome.outputs)
-                self._kinds.add(_kinds(case))
+                self._oddities |= _oddities(case)
             difference, error = self.judge.difference(case, outcome)
             if difference:
                 suspects.append(Failure(case, outcome, difference))
@@ -162,7 +162,7 @@ class Trial:
             return ""
         if has_overflowed(case) and (failure.outcome.error or difference.kind == "not finite"):
             return NOT_FINITE
-        if self.reference.contract.inferred and self._kinds and _kinds(case) not in self._kinds:
+        if self.reference.contract.inferred and not _oddities(case) <= self._oddities:
             return UNLIKE_SCRIPT
         return NOISY if is_noise(case, difference) and not failure.outcome.changed else ""
 
@@ -177,10 +177,11 @@ class Trial:
         return [found.get(case) for case in cases]
 
 
-def _kinds(case: Case) -> tuple[bool, ...]:
-    """Whether each output is complex: a sign that a real input has left the domain."""
-    parts = (compare.numeric_parts(value) for value in case.answer.outputs)
-    return tuple(any(part.dtype.kind == "c" for part in each) for each in parts)
+def _oddities(case: Case) -> set[str]:
+    """Signs in Octave's answer that an input has left the function's domain."""
+    parts = [part for value in case.answer.outputs for part in compare.numeric_parts(value)]
+    odd = {"complex" for part in parts if np.iscomplexobj(part)}
+    return odd | {"not finite" for part in parts if not np.isfinite(part).all()}
 
 
 def _commonest(failures: list[Failure]) -> list[Failure]:

@@ -1,6 +1,7 @@
 function pyport_record(name, args, outputs)
   % Add a sample of a function's calls to the log: the first few, then ever fewer, and any with
-  % new sizes. With one argument, start on a new log of that name.
+  % new sizes or scalars.
+  % With one argument, start on a new log of that name.
   persistent log state
   if nargin == 1
     mlock();  % scripts start with `clear all`
@@ -14,9 +15,15 @@ function pyport_record(name, args, outputs)
   own = state.(name);
   own.calls = own.calls + 1;
   text = args(cellfun('isclass', args, 'char') & cellfun('size', args, 1) == 1);
-  shapes = [sprintf('%d ', cellfun('size', args, 1), cellfun('prodofsize', args)), text{:}];
+  counts = cellfun('prodofsize', args);
+  scalars = real([args{counts == 1 & cellfun('isclass', args, 'double')}]);
+  % A small whole number may be a switch. Of any other, only the sign and magnitude are new.
+  other = scalars ~= round(scalars) | abs(scalars) > 12;
+  scalars(other) = sign(scalars(other)) .* (1000 + floor(log2(abs(scalars(other))) / 2));
+  flags = [args{counts == 1 & cellfun('islogical', args)}];
+  shapes = [sprintf('%d ', cellfun('size', args, 1), counts, scalars, flags), text{:}];
   due = own.calls >= own.next;
-  if (due || ~any(strcmp(shapes, own.shapes))) && own.kept < 100 && own.elements < 1e7
+  if (due || ~any(strcmp(shapes, own.shapes))) && own.kept < 200 && own.elements < 1e7
     entry = pyport_encode([{name, own.calls, outputs}, args]);
     file = fopen(log, 'a');
     fwrite(file, [numel(entry); entry], 'double');

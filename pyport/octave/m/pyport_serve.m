@@ -1,12 +1,13 @@
 function reply = pyport_serve(request)
   % Call one function on many cases, and reply with the outputs and errors of them all.
-  % request: nonce, pulse file, home folder, folder to run in, function name, a row for each case
-  %          holding its nargin and nargout, then every argument of every case.
+  % request: nonce, pulse file, home folder, folder to run in, whether Octave may stay there,
+  %          function name, a row for each case holding its nargin and nargout, then every
+  %          argument of every case.
   % reply:   nonce, which cases warned of a singular matrix, the numbers of the failed cases,
   %          then their errors, then every output of every case.
   values = pyport_decode(request);
-  [nonce, pulse, home, folder, name, counts] = values{1:6};
-  cases = mat2cell(values(7:end, 1), counts(:, 1));
+  [nonce, pulse, home, folder, may_stay, name, counts] = values{1:7};
+  cases = mat2cell(values(8:end, 1), counts(:, 1));
   [outputs, errors, warnings] = deal(cell(size(cases)));
   singular = {'Octave:singular-matrix', 'Octave:nearly-singular-matrix'};
   warning('off', 'all');
@@ -23,7 +24,7 @@ function reply = pyport_serve(request)
   beat = @(file) [write_file(file, '.'), close_file(file)];
   numbers = 1:numel(cases);
   there = strcmp(pwd(), folder);
-  stay = there || ~hides_a_function(folder);
+  stay = may_stay && (there || ~hides_a_function(folder));
   if ~there
     cd(folder);
   end

@@ -25,7 +25,8 @@ Target = InFile | Pickled
 class Parameter:
     name: str
     required: bool
-    keyword_only: bool = False
+    keyword_only: bool
+    none_by_default: bool
 
 
 @dataclass(frozen=True)

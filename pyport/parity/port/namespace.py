@@ -51,15 +51,46 @@ class Namespace(dict[str, Any]):
         return self[name]
 
     def _make(self, name: str) -> None:
-        if definitions := self.module.definitions(name):
+        bindings = self.module.bindings.get(name, [])
+        bindings = [each for each in bindings if self._is_reached(each) is not False] or bindings
+        if definitions := [each for each in self.module.definitions(name) if each in bindings]:
+            if len(definitions) > 1 and self._is_reached(definitions[-1]) is None:
+                places = " or ".join(each.where for each in definitions[-2:])
+                raise Unusable(
+                    f"has two definitions of {name}, and the top level picks one: {places}"
+                )
             self._define(name, definitions)
-        elif (bindings := self.module.bindings.get(name)) and not self._only_used(name, bindings):
+        elif not all(isinstance(each.statement, ast.Expr) for each in bindings):
             self._assign(name, bindings)
         else:
             self[name] = self._from_stars(name)
 
-    def _only_used(self, name: str, bindings: list[Binding]) -> bool:
-        return all(isinstance(binding.statement, ast.Expr) for binding in bindings)
+    def _is_reached(self, binding: Binding) -> bool | None:
+        """Whether the top level would get to this statement; None if only running it can tell."""
+        taken = [self._takes_first_branch(guard, binding.unit) for guard, _ in binding.guards]
+        sides = zip(taken, binding.guards, strict=True)
+        if any(first is not None and first != is_first for first, (_, is_first) in sides):
+            return False
+        return None if None in taken else True
+
+    def _takes_first_branch(self, guard: ast.If | ast.Try, unit: str) -> bool | None:
+        scope: dict[str, Any] = {"__builtins__": self["__builtins__"]}
+        with contextlib.suppress(Exception, Unusable):
+            if isinstance(guard, ast.If):
+                scope |= {"__name__": "__main__"}
+                names = {node.id for node in ast.walk(guard.test) if isinstance(node, ast.Name)}
+                scope |= {name: self[name] for name in names - {"__name__"}}
+                test = compile(ast.Expression(guard.test), unit, "eval")
+                return bool(eval(test, scope)) if self._is_pure(guard.test) else None
+            imports: list[ast.stmt] = [
+                x for x in guard.body if isinstance(x, ast.Import | ast.ImportFrom)
+            ]
+            try:
+                exec(compile(ast.Module(imports, []), unit, "exec"), scope)
+            except ImportError:
+                return False
+            return True if imports else None
+        return None
 
     def _define(self, name: str, definitions: list[Binding]) -> None:
         *earlier, last = definitions
@@ -81,7 +112,7 @@ class Namespace(dict[str, Any]):
     def _assign(self, name: str, bindings: list[Binding]) -> None:
         last = bindings[-1]
         alike = {each.statement and ast.dump(each.statement) for each in bindings}
-        plain = last.kind == "assignment" and len(alike) == 1
+        plain = last.kind == "assignment" and len(alike) == 1 and self._is_reached(last)
         with contextlib.suppress(Exception, Unusable):
             if plain and last.statement and self._is_pure(last.statement):
                 self._execute(last)

@@ -6,7 +6,7 @@ import json
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pyport.errors import InputError
@@ -26,6 +26,8 @@ class Binding:
     line: int
     statement: ast.stmt | None = None
     problem: str = ""
+    # The `if` and `try` statements around it, and whether it is in their first branch.
+    guards: tuple[tuple[ast.If | ast.Try, bool], ...] = ()
 
     @property
     def where(self) -> str:
@@ -53,13 +55,13 @@ def read(path: Path) -> Module:
     module = Module(path)
     for unit, text in _units(path):
         tree, module.units[unit], broken = _parse(text)
-        found = [pair for statement in tree.body for pair in _bindings(statement, unit, True)]
+        found = [pair for statement in tree.body for pair in _bindings(statement, unit)]
         found += [(name, Binding("broken", unit, line, problem=why)) for name, line, why in broken]
         for name, binding in sorted(found, key=lambda pair: pair[1].line):
             if name == "*":
                 module.stars.append(binding)
-            elif not _aliases_function(module, name, binding):
-                module.bind(name, binding)
+            else:
+                module.bind(name, _as_definition(module, name, binding))
         top = (each for each in tree.body if not _is_helper(each))
         calls = (node for each in top for node in ast.walk(each) if isinstance(node, ast.Call))
         module.habits |= {_HABITS[callee(call)] for call in calls if callee(call) in _HABITS}
@@ -70,22 +72,24 @@ def _is_helper(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.FunctionDef) and statement.name != "main"
 
 
-def _aliases_function(module: Module, name: str, binding: Binding) -> bool:
-    """Bind `g = f` and `g = np.vectorize(f)` as definitions, where f is one already."""
+def _as_definition(module: Module, name: str, binding: Binding) -> Binding:
+    """`g = f`, `g = np.vectorize(f)` and `f = cached(f)` define functions, if f is one."""
     match binding.statement:
-        case ast.Assign(value=ast.Name(id=other)) if module.definitions(other):
+        case ast.Assign(value=ast.Name() | ast.Attribute() as other):
             pass
-        case ast.Assign(value=ast.Call(args=[ast.Name(id=other), *_]) as call) if callee(call) in (
-            "vectorize",
-            "partial",
-            "jit",
-            "njit",
-        ) and module.definitions(other):
-            pass
+        case ast.Assign(value=ast.Call(args=[other, *_]) as call) if (
+            callee(call) in ("vectorize", "partial", "jit", "njit") or ast.unparse(other) == name
+        ):
+            if isinstance(other, ast.Lambda):
+                return replace(binding, kind="definition")
         case _:
-            return False
-    module.bind(name, Binding("definition", binding.unit, binding.line, binding.statement))
-    return True
+            return binding
+    earlier = module.definitions(root_name(other)) if binding.kind == "assignment" else []
+    return (
+        replace(binding, kind="import" if earlier[-1].kind == "import" else "definition")
+        if earlier
+        else binding
+    )
 
 
 def callee(call: ast.Call) -> str:
@@ -110,7 +114,7 @@ def _units(path: Path) -> list[tuple[str, str]]:
 
 def _parse(text: str) -> tuple[ast.Module, str, list[tuple[str, int, str]]]:
     """Parse what can be parsed, keeping line numbers, and list the functions that cannot."""
-    lines = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\0", "").replace("\r\n", "\n").split("\n")
     broken: list[tuple[str, int, str]] = []
     while True:
         try:
@@ -155,7 +159,7 @@ def _blank_block(lines: list[str], at: int) -> list[tuple[str, int]]:
     return [(header[1], line) for header, line in headers if header]
 
 
-def _bindings(statement: ast.stmt, unit: str, outermost: bool) -> Iterator[tuple[str, Binding]]:
+def _bindings(statement: ast.stmt, unit: str) -> Iterator[tuple[str, Binding]]:
     def bound(kind: str, by: ast.stmt = statement) -> Binding:
         return Binding(kind, unit, statement.lineno, by)
 
@@ -169,15 +173,30 @@ def _bindings(statement: ast.stmt, unit: str, outermost: bool) -> Iterator[tuple
                 yield alias.asname or alias.name.split(".")[0], bound("import", single)
         case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda()):
             yield name, bound("definition")
+        case ast.If() | ast.Try():
+            yield from _branches(statement, unit)
         case _:
-            plain = outermost and isinstance(statement, ast.Assign | ast.AnnAssign)
+            plain = isinstance(statement, ast.Assign | ast.AnnAssign)
             for child in ast.iter_child_nodes(statement):
                 if isinstance(child, ast.expr | ast.withitem):
                     for name, replaced in _changed_names(child, statement):
                         yield name, bound("assignment" if plain and replaced else "variable")
-                elif isinstance(child, ast.stmt | ast.ExceptHandler):
-                    for inner in [child] if isinstance(child, ast.stmt) else child.body:
-                        yield from _bindings(inner, unit, False)
+                elif isinstance(child, ast.stmt):  # what a loop assigns is no constant
+                    for name, inner in _bindings(child, unit):
+                        yield (
+                            name,
+                            replace(inner, kind=inner.kind.replace("assignment", "variable")),
+                        )
+
+
+def _branches(statement: ast.If | ast.Try, unit: str) -> Iterator[tuple[str, Binding]]:
+    first, other = statement.body, statement.orelse
+    if isinstance(statement, ast.Try):
+        first = first + other
+        other = [inner for handler in statement.handlers[:1] for inner in handler.body]
+    for branch, is_first in ((first, True), (other, False)):
+        for name, binding in (pair for inner in branch for pair in _bindings(inner, unit)):
+            yield name, replace(binding, guards=((statement, is_first), *binding.guards))
 
 
 def _changed_names(node: ast.AST, statement: ast.stmt) -> Iterator[tuple[str, bool]]:
