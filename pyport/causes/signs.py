@@ -58,9 +58,12 @@ def _size_factors(sizes: dict[str, float]) -> Iterator[tuple[str, float]]:
 
 
 def size_factor(samples: list[Sample]) -> str | None:
-    # One size throughout cannot be told from a constant.
     ratios = [_ratio(each) for each in samples]
-    if _constant(np.array(ratios)):
+    if not np.isfinite(ratios).all():
+        return None
+    # At one size throughout, a factor such as 1/2 is more likely a constant, and 60/59 is not.
+    simple = Fraction(ratios[0]).limit_denominator(1000)
+    if _constant(np.array(ratios)) and max(abs(simple.numerator), simple.denominator) <= 10:
         return None
     fits = [
         [
@@ -73,7 +76,7 @@ def size_factor(samples: list[Sample]) -> str | None:
     factor = next((name for name in fits[0] if all(name in others for others in fits)), None)
     for name in [] if factor else samples[0].case.sizes:  # as where 97 stands for m
         share = np.array([each.case.sizes.get(name, np.nan) for each in samples]) / ratios
-        if len(samples) > 2 and _constant(share):
+        if len(samples) > 2 and _constant(share) and not _constant(np.array(ratios)):
             factor = f"{name}/{share[0]:.6g}"
     return factor and f"{samples[0].name} is {factor} times"
 

@@ -265,9 +265,15 @@ CAUSES = [
     Cause(
         "reduce-everything",
         "NumPy reduces over everything, where Octave reduces each column.",
-        "Pass axis=0.",
+        "Pass the axis: axis=0 for columns, which is Octave's default, and axis=1 for rows.",
         [
             cured_by(Keyword(_REDUCTIONS, "axis=0", unless_given=True)),
+            cured_by(
+                *(
+                    Swap(f"{f}(a)", f"np.{f}(a, axis=1, keepdims=True)")
+                    for f in ("sum", "mean", "max")
+                )
+            ),
             pattern(signs.reduced_again),
         ],
     ),

@@ -18,7 +18,7 @@ from pyport.parity.spec import names_in
 ROUNDS = 16
 SECONDS = 5.0
 BATCH_ELEMENTS = 10**6
-READABLE = 200  # elements
+READABLE = 24  # elements
 PIECES = 16  # of one array, changed one at a time
 Move = Callable[[Draft], Draft]
 
