@@ -96,10 +96,15 @@ class Original:
         return [self._tidy(outcome) if outcome.error else outcome for outcome in outcomes]
 
     def _tidy(self, outcome: Outcome) -> Outcome:
+        """An error in the user's terms, and in the same words from Octave 7 and 10."""
         message = outcome.error.replace(str(self.folder.copy()), str(self.folder.path))
-        if message == outcome.error and not message.startswith("parse error"):
-            return outcome
-        return Outcome(error=re.sub(r"\n\s*\n", "\n", message), fatal="parse error" in message)
+        if unset := re.fullmatch(r"element number (\d+) undefined in return list", message):
+            name = dict(enumerate(self.signature.outputs, 1)).get(int(unset[1]), "varargout")
+            message = f"'{name}' undefined: the function does not set that output"
+        if re.match(r"(parse|syntax) error", message):
+            message = re.sub(r"\n\s*\n", "\n", re.sub(r"^syntax", "parse", message))
+            return Outcome(error=message, fatal=True)
+        return outcome if message == outcome.error else replace(outcome, error=message)
 
 
 def read_signature(name: str, source: str) -> Signature | None:
