@@ -146,6 +146,17 @@ def test_a_second_linear_cost_is_not_taken_for_a_logistic_one(write, check_files
     assert verdicts(check_files(port)) == {"computeCost": "match"}
 
 
+@pytest.mark.parametrize("name", ["lrCostFunction", "costFunction"])
+def test_an_optional_lambda_is_checked_too(write, check_files, name):
+    code = f"def {name}(t, X, y, reg=0): return pyport.lrCostFunction(t, X, y, 2 * reg)"
+    assert verdicts(check_files(write("port.py", TWINS + code))) == {"lrCostFunction": "differs"}
+
+
+def test_a_switch_is_not_taken_for_lambda(write, check_files):
+    code = "def costFunction(t, X, y, verbose=False): return pyport.costFunction(t, X, y)"
+    assert verdicts(check_files(write("port.py", TWINS + code))) == {"costFunction": "match"}
+
+
 def test_a_faulty_function_keeps_its_own_name(write, check_files):
     port = write("port.py", NUMPY + COST.replace("(2 * len(y))", "400"))
     assert verdicts(check_files(port)) == {"computeCost": "differs"}

@@ -51,7 +51,9 @@ class Convention:
         }
         # Octave's [] in an argument's place asks for its default, as None does in Python.
         for parameter in self.function.description.parameters or ():
-            if parameter.none_by_default and getattr(values.get(parameter.name), "shape", 0) == (
+            if parameter.default == "NoneType" and getattr(
+                values.get(parameter.name), "shape", 0
+            ) == (
                 0,
                 0,
             ):

@@ -1,7 +1,6 @@
 """Decides which Python function is the port of which Octave function."""
 
 import difflib
-import functools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -51,32 +50,35 @@ def pair_up(
         each for each in functions if all(each is not pair.function for pair in chosen.values())
     ]
     claims: dict[str, Function] = {}
+    sure: set[str] = set()  # the claims that rest on a name alone
 
     def suits(name: str, function: Function, least: float) -> bool:
         """A vague name fits several functions, and a second linear cost is no logistic one."""
         others = (
             other
             for other, signature in signatures.items()
-            if other in names
-            and re.fullmatch(names[other].vague, plain_name(function.name))
-            and _can_take(function, signature)
+            if len(signature.arguments) == len(signatures[name].arguments)
+            and re.fullmatch(names.get(other, Names()).vague, plain_name(function.name))
         )
         own = score(name, function)
         return own >= least and all(score(other, function) <= own for other in others)
 
-    for name, signature in signatures.items():
-        candidates = (
-            () if name in chosen else _candidates(signature, free, names.get(name), signatures)
-        )
-        passing = (each for each, least in candidates if not least or suits(name, each, least))
-        if function := next(passing, None):
-            claims[name] = function
+    def strength(name: str) -> tuple[int, bool, bool, float]:
+        """A cost with an optional lambda is checked with it. Then agreement outranks a name."""
+        fits, own = _can_take(claims[name], signatures[name]), score(name, claims[name])
+        return len(signatures[name].arguments) * fits, own == AGREES, name in sure, own
+
+    for name in [each for each in signatures if each not in chosen]:
+        for function, least in _candidates(signatures[name], free, names.get(name), signatures):
+            if not least or suits(name, function, least):
+                claims[name] = function
+                sure |= set() if least else {name}
+                break
     # One port's costFunction is computeCost and another's is lrCostFunction.
     for function in free:
         rivals = [name for name, claimed in claims.items() if claimed is function]
-        if len(rivals) > 1:
-            best = max(rivals, key=functools.partial(_claim, function, score))
-            claims = {name: f for name, f in claims.items() if name == best or name not in rivals}
+        for name in sorted(rivals, key=strength)[:-1] if len(rivals) > 1 else []:
+            del claims[name]
     pairs = {name: Pair(function) for name, function in claims.items()} | dict(chosen)
     spare = [each for each in free if each not in claims.values()]
     return {
@@ -84,13 +86,6 @@ def pair_up(
         for name in signatures
         if name in pairs
     }
-
-
-def _claim(
-    function: Function, score: Callable[[str, Function], float], name: str
-) -> tuple[bool, bool, float]:
-    """Agreement outranks a name, and a name outranks being merely nearer."""
-    return score(name, function) == AGREES, _same(name, function), score(name, function)
 
 
 def _same(name: str, function: Function) -> bool:
@@ -126,7 +121,8 @@ def _can_take(function: Function, signature: Signature) -> bool:
     if parameters is None:
         return True
     required = sum(each.required and each.name != "m" for each in parameters)
-    return required <= len(signature.arguments) <= len(parameters)
+    room = sum(each.default != "bool" for each in parameters)  # a switch is no place for data
+    return required <= len(signature.arguments) <= room
 
 
 def _with_companions(pair: Pair, spare: Sequence[Function], names: Names) -> Pair:

@@ -26,7 +26,7 @@ class Parameter:
     name: str
     required: bool
     keyword_only: bool
-    none_by_default: bool
+    default: str  # the name of its default's type
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def _parameters(function: Any) -> tuple[Parameter, ...] | None:
             each.name,
             each.default is each.empty or isinstance(each.default, Unusable),
             each.kind is each.KEYWORD_ONLY,
-            each.default is None,
+            type(each.default).__name__,
         )
         for each in found
         if each.kind is not each.VAR_KEYWORD
