@@ -131,6 +131,8 @@ TWINS = "import pyport\n"
         ("computerCost(X, y, theta)", "computeCost(X, y, theta)", "computeCost"),
         ("costFunction(X, y, theta)", "computeCost(X, y, theta)", "computeCost"),
         ("costFunction(theta, X, y, l)", "lrCostFunction(theta, X, y, l)", "lrCostFunction"),
+        ("compute_cost(X, y, theta, m)", "computeCost(X, y, theta)", "computeCost"),
+        ("computeCost(X, y, theta, reg=0)", "computeCost(X, y, theta)", "computeCost"),
         ("findcost(X, y, theta)", "computeCost(X, y, theta)", "computeCost"),
         ("predicting(t, X)", "predictOneVsAll(t, X)", "predictOneVsAll"),
         ("gradientDecent(X, y, t, a, n)", "gradientDescent(X, y, t, a, n)", "gradientDescent"),

@@ -63,10 +63,18 @@ def pair_up(
         own = score(name, function)
         return own >= least and all(score(other, function) <= own for other in others)
 
-    def strength(name: str) -> tuple[int, bool, bool, float]:
-        """A cost with an optional lambda is checked with it. Then agreement outranks a name."""
-        fits, own = _can_take(claims[name], signatures[name]), score(name, claims[name])
-        return len(signatures[name].arguments) * fits, own == AGREES, name in sure, own
+    def strength(name: str) -> tuple[bool, bool, bool, float]:
+        """Agreement outranks a name, and a name outranks being merely nearer."""
+        own, arguments = score(name, claims[name]), signatures[name].arguments
+        # A cost that takes an optional lambda has to be checked with it.
+        rivals = (signatures[each].arguments for each in claims if claims[each] is claims[name])
+        fullest = all(each[: len(arguments)] != arguments or each == arguments for each in rivals)
+        return (
+            fullest and _can_take(claims[name], signatures[name]),
+            own == AGREES,
+            name in sure,
+            own,
+        )
 
     for name in [each for each in signatures if each not in chosen]:
         for function, least in _candidates(signatures[name], free, names.get(name), signatures):
@@ -117,11 +125,12 @@ def _candidates(
 
 
 def _can_take(function: Function, signature: Signature) -> bool:
+    """Leaving aside a row count `m`, and any switch, which is no place for data."""
     parameters = function.description.parameters
     if parameters is None:
         return True
     required = sum(each.required and each.name != "m" for each in parameters)
-    room = sum(each.default != "bool" for each in parameters)  # a switch is no place for data
+    room = sum(each.default != "bool" and each.name != "m" for each in parameters)
     return required <= len(signature.arguments) <= room
 
 
