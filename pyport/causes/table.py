@@ -163,6 +163,12 @@ CAUSES = [
         [cured_when(experiments.with_ones), cured_when(experiments.without_ones)],
     ),
     Cause(
+        "zero-for-last-label",
+        "The predictor returns 0 for the last label, which the data and the trainer call K.",
+        "Map it back, as in np.where(p == 0, 10, p), so that predictions can be compared with y.",
+        [only_in("predictOneVsAll", equals(lambda s: s.right % len(s.case.args[0])))],
+    ),
+    Cause(
         "saturated-argmax",
         "The sigmoid saturates, so large scores tie and argmax takes the first.",
         "Take the argmax of the raw scores, without the sigmoid.",

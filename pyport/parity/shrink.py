@@ -127,7 +127,9 @@ def _size_moves(draft: Draft) -> Iterator[Move]:
         options.append({name: min(size, sizes[name]) for name, size in small.items()})
     for option in {tuple(each.items()): each for each in options}.values():
         new = {**sizes, **option}
-        if sum(new.values()) < sum(sizes.values()) and (form.allows(new) or not form.allows(sizes)):
+        # An edge has unusual sizes already, and those that were left open may still fall.
+        on_edge = not form.allows(sizes) and option.keys() <= form.rows | form.columns
+        if sum(new.values()) < sum(sizes.values()) and (form.allows(new) or on_edge):
             yield from (functools.partial(_resized, new, share) for share in (0, 0.5, 1))
 
 
