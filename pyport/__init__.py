@@ -45,6 +45,8 @@ __all__ = list(_MODULE_OF)
 
 
 def __getattr__(name: str) -> object:
+    if name in ("parity", "plots"):
+        return import_module(f"pyport.{name}")
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'pyport' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"pyport.{_MODULE_OF[name]}"), name)

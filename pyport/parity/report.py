@@ -104,7 +104,10 @@ def _print_finding(console: Console, finding: Finding) -> None:
 
 def _print_result(console: Console, result: Result) -> None:
     heading = _text(f"{result.function}: ", "bold") + Text(result.verdict, STYLES[result.verdict])
-    console.print(heading + Text(f" ({result.examples} examples, seed {result.seed})"))
+    console.print(
+        heading
+        + Text(f" ({result.examples} example{'s' * (result.examples != 1)}, seed {result.seed})")
+    )
     _print_fields(console, facts(result))
     for finding in result.findings:
         _print_finding(console, finding)

@@ -20,6 +20,7 @@ from pyport.parity.inputs import Case
 from pyport.parity.judge import Absent, Judge
 from pyport.parity.port.functions import Function
 from pyport.parity.reference import MAX_HANGS, plain_name
+from pyport.parity.spec import Spec
 
 AGREES, RIGHT_SHAPE, ANSWERS = 1.0, 0.5, 0.1
 FINALISTS = 8
@@ -70,40 +71,27 @@ class Search:
         """The most usual first."""
         orders = list(itertools.islice(self._orders(function), MAX_ORDERS))
         layouts = self._layouts()
-        contract = self.judge.contract
-        specs = [spec for form in contract.forms for spec in form.specs]
-        arrays = [spec for spec in specs if spec.layout != "scalar" and spec.strategy is None]
-        # That a script's number was whole does not show that the port takes it for a count.
-        whole = {
-            spec.layout == "scalar"
-            for spec in specs
-            if spec.whole and spec.octave_class == "double"
-        }
-        floats = [
-            "",
-            *["arrays"] * (False in whole),
-            *["numbers"] * (True in whole and contract.inferred),
-        ]
-        # A recursion ends in a vector of one, which Octave cannot tell from a scalar.
-        vector_names = {spec.name for spec in specs if spec.layout == "vector"}
-        mixed = frozenset(
-            spec.name for spec in specs if spec.layout == "scalar" and spec.name in vector_names
-        )
         if len(orders) > 2:  # too many to try with every layout; keep those that get an answer
-            orders = [each for each in orders if self._answers(function, each, layouts)] or orders[
-                :1
-            ]
+            answering = [each for each in orders if self._answers(function, each, layouts)]
+            orders = answering or orders[:1]
         dialects = [each for each in self.dialects if each.habit in {"", *function.habits}]
-        for matrices in (False, True)[: 1 + bool(arrays)]:
-            wrapped = dict.fromkeys([frozenset[str](), mixed])
-            for as_floats, as_vectors, dialect, sources in itertools.product(
-                floats, wrapped, dialects, orders
-            ):
+        specs = [spec for form in self.judge.contract.forms for spec in form.specs]
+        any_array = any(spec.layout != "scalar" and spec.strategy is None for spec in specs)
+        choices = list(itertools.product(self._floats(specs), _as_vectors(specs), dialects, orders))
+        for matrices in (False, True)[: 1 + any_array]:
+            for floats, as_vectors, dialect, sources in choices:
                 usual = Convention(
-                    function, sources, layouts[0], matrices, as_floats, as_vectors, dialect
+                    function, sources, layouts[0], matrices, floats, as_vectors, dialect
                 )
                 for each in self._matrix_layouts(usual, layouts) if matrices else layouts:
                     yield replace(usual, layouts=each)
+
+    def _floats(self, specs: list[Spec]) -> list[str]:
+        """That a script's number was whole does not show that the port takes it for a count."""
+        whole = [spec for spec in specs if spec.whole and spec.octave_class == "double"]
+        arrays = any(spec.layout != "scalar" for spec in whole)
+        scalars = any(spec.layout == "scalar" for spec in whole) and self.judge.contract.inferred
+        return ["", *["arrays"] * arrays, *["numbers"] * scalars]
 
     def _matrix_layouts(self, usual: Convention, layouts: list[tuple[str, ...]]) -> list[Any]:
         """With np.matrix, `A * x` copied from Octave works. That is a fault and no convention,
@@ -260,6 +248,14 @@ class Search:
             if any(_extent(values[each]) == _extent(values[place]) for each in skipped):
                 return False
         return True
+
+
+def _as_vectors(specs: list[Spec]) -> list[frozenset[str]]:
+    """A recursion ends in a vector of one, which Octave cannot tell from a scalar."""
+    scalars, others = (
+        {spec.name for spec in specs if spec.layout == each} for each in ("scalar", "vector")
+    )
+    return list(dict.fromkeys([frozenset(), frozenset(scalars & others)]))
 
 
 def _extent(value: Any) -> Any:
