@@ -127,6 +127,12 @@ def test_a_contract_that_allows_few_inputs_is_checked_on_them_all(function):
     assert result.examples == 10
 
 
+def test_a_few_listed_values_are_too_few_unless_they_are_all_that_is_asked_for(function):
+    f, contract = function("y = f(n)", "y = 2 ^ n;"), {"n": "one of 2 4"}
+    assert check(f, lambda n: n * n, contract).verdict == "inconclusive"
+    assert check(f, lambda n: n * n, contract, examples=2).verdict == "match"
+
+
 def test_arguments_are_matched_by_name(function):
     f = function("y = f(x, lambda)", "y = lambda * x;")
     assert_parity(f, lambda x, lambda_: lambda_ * x, {"lambda_": "positive", "x": "m n"})

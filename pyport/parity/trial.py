@@ -26,7 +26,7 @@ from pyport.parity.settle import require_running
 from pyport.parity.shrink import Failure
 
 SEVERAL = 6  # failures of one kind: enough to establish a cause
-FEWEST_INFERRED = 10
+FEWEST_INPUTS = 10
 NOISY = "rounding moves Octave's own answer as far"
 OTHER_DIALECT = "the port is not written for that many labels"
 UNLIKE_SCRIPT = "Octave's answer is unlike any that the script got"
@@ -84,12 +84,16 @@ class Trial:
             return f"only {compared} of the {wanted} examples wanted were informative{why}"
         if not any(form.arguments for form in self.reference.contract.forms):
             return ""
-        if self.reference.contract.inferred and self._inputs < min(FEWEST_INFERRED, wanted):
+        # A short range that the user wrote is the whole domain. A few listed calls are a sample.
+        contract = self.reference.contract
+        ranged = any(form.ranges or any(s.free for s in form.specs) for form in contract.forms)
+        if (contract.inferred or not ranged) and self._inputs < min(FEWEST_INPUTS, wanted):
+            record = " (`pyport record` writes it down)" * contract.inferred
             return (
-                f"it agrees, but the script's calls allow only {self._inputs} different input(s). "
-                "Run `pyport record` and widen the contract"
+                f"it agrees, but on only {self._inputs} different input(s). Widen the contract"
+                f"{record}, or ask for that many examples if there are no others"
             )
-        if len(self._answers) == 1 and compared >= FEWEST_INFERRED:
+        if len(self._answers) == 1 and compared >= FEWEST_INPUTS:
             return "it agrees, but Octave gave the same answer for every input, which tests little"
         return ""
 
