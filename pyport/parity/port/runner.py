@@ -185,7 +185,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, numbers.Number):
         if isinstance(value, int) and abs(value) < 2**63:
             return np.array(value)[()]
-        return np.complex128(value) if isinstance(value, complex) else np.float64(value)  # type: ignore[arg-type]
+        return np.array(value, dtype=complex if isinstance(value, complex) else float)[()]
     if hasattr(value, "_asdict"):
         value = value._asdict()
     elif dataclasses.is_dataclass(value) or isinstance(value, types.SimpleNamespace):
