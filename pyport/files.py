@@ -97,7 +97,7 @@ def _read_mat(path: Path) -> dict[str, Any]:
     from scipy.io import loadmat
 
     try:
-        variables = loadmat(path, appendmat=False)
+        variables = loadmat(path, appendmat=False, spmatrix=False)
     except NotImplementedError:
         raise InputError("a version 7.3 MAT file cannot be read; save it with -v7") from None
     except Exception as error:  # SciPy raises half a dozen types for a damaged file

@@ -147,8 +147,8 @@ def largest_gradient(all_theta, X, y, lambda_):
 def test_one_vs_all_agrees_with_scikit_learn(shape):
     X = normal(*shape)
     y = three_labels(X)
-    for k, theta in enumerate(oneVsAll(X, y, 3, 0.5), 1):
-        model = LogisticRegression(C=2, solver="newton-cholesky", tol=1e-12).fit(X, y == k)
+    for k, theta in enumerate(oneVsAll(X, y, 3, 1), 1):  # the penalty that it has by default
+        model = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X, y == k)
         assert_allclose(theta, np.append(model.intercept_, model.coef_), atol=1e-5)
 
 
