@@ -12,7 +12,7 @@ from pyport.errors import InputError
 from pyport.parity import contract_file
 from pyport.parity.checker import Checker
 from pyport.parity.contract import Contract
-from pyport.parity.contract_reader import read_contract
+from pyport.parity.contract_reader import KEYS, read_contract
 from pyport.parity.pairing import Pair
 from pyport.parity.port import functions, rewrite
 from pyport.parity.reference import Options
@@ -120,8 +120,7 @@ def _octave_path(octave_file: PathLike) -> Path:
 
 
 def _inline(name: str, *parts: Any) -> dict[str, Contract]:
-    keys = ("arguments", "sizes", "outputs", "edges")
-    table = {key: part for key, part in zip(keys, parts, strict=True) if part is not None}
+    table = {key: part for key, part in zip(KEYS, parts, strict=True) if part is not None}
     if table and "arguments" not in table:
         raise InputError(f"{', '.join(table)} cannot be given without a contract")
     return {name: read_contract(table, f"the contract for {name}")} if table else {}

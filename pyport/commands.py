@@ -34,7 +34,8 @@ def check(
         octave_path = driver.parent
     figures = course.Figures(data)
     knowledge = course.knowledge(figures.calls)
-    home = _home(python or octave_path)
+    named = python or octave_path
+    home = _home(named) if named else None
     contracts = contract_file.read(home / contract_file.NAME) if home else {}
     with contextlib.closing(functions.Interpreter()) as interpreter:
         if python:
@@ -68,8 +69,14 @@ def check(
     return report
 
 
-def _home(path: Path | None) -> Path | None:
-    return path and (path if path.is_dir() else path.parent)
+def _home(path: Path) -> Path:
+    return path if path.is_dir() else path.parent
+
+
+def _existing_home(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    return _home(path)
 
 
 def open_shelf(
@@ -98,9 +105,7 @@ def record(
     python: Path, octave_path: Path | None, driver: Path, options: Options, only: Sequence[str]
 ) -> Iterator[str]:
     """Write the contracts that a script's calls imply, and say what was done."""
-    if not python.exists():
-        raise InputError(f"{python} does not exist")
-    file = (_home(python) or Path()) / contract_file.NAME
+    file = _existing_home(python) / contract_file.NAME
     shelf = LiveShelf(octave_path or driver.parent, {}, course.knowledge(), options, driver)
     require_known(only, shelf.signatures, "--only")
     contracts, outcomes = {}, {}
@@ -128,9 +133,7 @@ def freeze(
     options: Options,
     only: Sequence[str],
 ) -> Iterator[str]:
-    if not python.exists():
-        raise InputError(f"{python} does not exist")
-    home = _home(python) or Path()
+    home = _existing_home(python)
     path = octave_path or (driver.parent if driver else OCTAVE_REF)
     contracts = contract_file.read(home / contract_file.NAME)
     shelf = LiveShelf(path, contracts, course.knowledge(), options, driver)

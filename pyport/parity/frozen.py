@@ -41,7 +41,6 @@ class Frozen:
 
     signature: Signature
     contract: Contract
-    source: str
     outputs: tuple[str, ...]
     exhausted: bool
     examples: int
@@ -222,4 +221,4 @@ def thaw(name: str, stored: Stored, contract: Contract, options: Options) -> Fro
         case.noise = [float(text) for text in each.get("noise", [])]
         stages[each["stage"]].append(case)
     counts = (entry["exhausted"], entry["examples"], entry["seed"])
-    return Frozen(header, contract, "", header.outputs, *counts, stages, options.skip_edges)
+    return Frozen(header, contract, header.outputs, *counts, stages, options.skip_edges)

@@ -50,11 +50,9 @@ class Given:
 class Reference(Protocol):
     signature: Signature
     contract: Contract
-    source: str
+    outputs: tuple[str, ...]
     exhausted: bool  # the contract allows no more inputs than have been handed out
 
-    @property
-    def outputs(self) -> tuple[str, ...]: ...
     def wanted(self) -> int: ...
     def probes(self) -> tuple[list[Case], list[Outcome]]:
         """Cases to settle a convention on, and Octave's second answer to each."""
@@ -80,18 +78,14 @@ class Live:
     _seen: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.signature, self.source = self.original.signature, self.original.source
+        self.signature = self.original.signature
         self.contract = fit(self.contract, self.signature)
         self._dice = Dice(f"ordinary {self.options.seed}")
         named = [name for name in self.signature.outputs if name != "varargout"]
         asked = [call.nargout for call in self.calls]
         asked += [int(key) for key in self.contract.marks if key.isdigit()]
         more = max([*asked, 1]) if "varargout" in self.signature.outputs else 0
-        self._outputs = (*named, *(f"output{i + 1}" for i in range(len(named), more)))
-
-    @property
-    def outputs(self) -> tuple[str, ...]:
-        return self._outputs
+        self.outputs = (*named, *(f"output{i + 1}" for i in range(len(named), more)))
 
     def wanted(self) -> int:
         return self.options.examples or self.contract.examples
@@ -135,7 +129,7 @@ class Live:
         again = self._answer_twice(cases)
         needed = max([1, *(call.nargout for call in self.calls)])
         if self._scripted and all(each.error for each in again) and len(self.outputs) > needed:
-            self._outputs = self.outputs[:needed]  # such calls leave the other outputs unset
+            self.outputs = self.outputs[:needed]  # such calls leave the other outputs unset
             again = self._answer_twice(cases)
         # Octave may accept only a share of the inputs, such as those with two columns.
         for batch in itertools.islice(batches, 7):

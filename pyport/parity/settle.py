@@ -14,7 +14,7 @@ from pyport.parity.search import AGREES, Ranked, Search
 def settle(search: Search, function: Function, companions: Sequence[Function]) -> list[Caller]:
     """Ways to call the port, the best first. There are several only if none agrees."""
     names = search.judge.names
-    mains = _rank(search, function, range(len(names)))
+    mains = _rank(search, function)
     callers = []
     for main in mains[:1] + _distinct(mains)[1:3]:
         parts = [main.convention]
@@ -27,10 +27,10 @@ def settle(search: Search, function: Function, companions: Sequence[Function]) -
     return callers
 
 
-def _rank(search: Search, function: Function, wanted: Sequence[int]) -> list[Ranked]:
+def _rank(search: Search, function: Function) -> list[Ranked]:
     if function.description.problem:
         raise Undecided(ERROR, f"Python: {function.name} {function.description.problem}")
-    ranked = search.rank(function, wanted)
+    ranked = search.rank(function, range(len(search.judge.names)))
     if not ranked:
         own = ", ".join(each.name for each in function.description.parameters or ())
         raise Undecided(
