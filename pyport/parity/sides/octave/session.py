@@ -36,7 +36,7 @@ class Place:
     packages: tuple[str, ...] = ()
     globals_files: tuple[Path, ...] = ()  # the global variables that drivers left
     scratch: Path | None = None  # given, calls are guarded, and may write only there
-    # The folders last as long as this does. Octave may then stay, which speeds up the next batch.
+    # The folders last, unchanged, as long as this does. Octave may then stay for the next batch.
     owner: object = None
 
     def describe(self, home: Path, temporary: Path) -> np.ndarray:
@@ -56,7 +56,8 @@ class Place:
 class Octave:
     def __init__(self) -> None:
         self._worker: Worker | None = None
-        self._folder_owner: object = None  # Octave crashes if its current folder is deleted
+        # This also keeps its folder alive: Octave crashes if the one that it is in is deleted.
+        self._last_place = Place()
         self._nonces = itertools.count()
 
     def start(self) -> Worker:
@@ -94,14 +95,15 @@ class Octave:
             np.array([(len(call.args), call.nargout) for call in calls], dtype=float),
         ]
         start = wire.encode(header)
-        worker.send("exchange", np.concatenate([[len(start)], start, wire.encode(args)]))
+        request = np.concatenate([[len(start)], start, wire.encode(args)])
+        worker.send("exchange", request, place.owner is None or place != self._last_place)
         try:
             reply = worker.receive(timeout, len(calls))
         except Stopped as stopped:
             if not stopped.hung and stopped.call == 0:
                 _require_working_octave()
             return lost(stopped, len(calls), timeout, "Octave")
-        self._folder_owner = place.owner
+        self._last_place = place
         echo, *values = wire.decode(reply.ravel())
         if echo != nonce:
             self.stop()

@@ -5,7 +5,8 @@ function guarded = pyport_enter(place)
   % The first call of a session gives the folder of stand-ins instead.
   persistent stubs plain_path made setting path_may_stay home folder folder_may_stay
   if nargin == 0
-    if ~(folder_may_stay && builtin('strcmp', builtin('pwd'), folder))
+    here = builtin('pwd');
+    if ~(builtin('strcmp', here, home) || (folder_may_stay && builtin('strcmp', here, folder)))
       builtin('cd', home);
     end
     if ~(path_may_stay && builtin('strcmp', builtin('path'), made))
