@@ -75,7 +75,8 @@ def _value(spec: Spec, plan: Plan, random: Random) -> Any:
 
 def drafts(forms: Sequence[Form], count: int, seed: str) -> Iterator[Draft]:
     """Arrays are made one input at a time, so that large ones do not fill memory."""
-    for number, plan in enumerate(examples(plans(forms), count, seed)):
+    light = all(spec.strategy is None for form in forms for spec in form.specs)
+    for number, plan in enumerate(examples(plans(forms), count, seed, light)):
         yield fill(plan, random_from(seed, number, plan.seed))
 
 

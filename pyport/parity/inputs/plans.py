@@ -7,6 +7,7 @@ is slow and makes most matrices rank-deficient.
 
 import contextlib
 import functools
+import itertools
 import math
 import random
 import tempfile
@@ -31,6 +32,7 @@ from pyport.parity.model.spec import Sizes, evaluate
 T = TypeVar("T")
 # Under 100: Hypothesis mixes in larger constants that it has met in the user's own tests.
 _SHARED_RANGE = 96
+_GROUPS, _MOST_IN_A_GROUP = 8, 16  # in a longer run, Hypothesis repeats parts of its examples
 SEEDS = st.binary(min_size=8, max_size=8)
 
 
@@ -118,8 +120,25 @@ def _apart(job: Callable[[], T]) -> T:
         return pool.submit(job).result()
 
 
-def examples(strategy: st.SearchStrategy[T], count: int, seed: str) -> list[T]:
-    """Up to `count` values of a strategy; fewer if it has no more."""
+def examples(strategy: st.SearchStrategy[T], count: int, seed: str, light: bool = True) -> list[T]:
+    """Up to `count` values of a strategy; fewer if it has no more.
+
+    Hypothesis spends longer on starting an example than on a `light` draw, so those come many to
+    an example. A user's own strategy could overfill one.
+    """
+    if light:
+        size = min(math.ceil(count / _GROUPS), _MOST_IN_A_GROUP)
+        groups, found = st.tuples(*[strategy] * size), list[T]()
+        for run in range(math.ceil(count / (_GROUPS * size))):
+            plainest, *others = _generated(groups, 1 + _GROUPS, f"{seed} {run}")
+            found += itertools.chain(plainest[:1], *others)
+    else:
+        found = _generated(strategy, count, seed)
+    # Shuffled, because Hypothesis starts with its simplest, and a check starts by probing.
+    return [found[i] for i in random_from(seed).permutation(min(len(found), count))]
+
+
+def _generated(strategy: st.SearchStrategy[T], count: int, seed: str) -> list[T]:
     found: list[T] = []
 
     def collect(value: T) -> None:
@@ -130,8 +149,7 @@ def examples(strategy: st.SearchStrategy[T], count: int, seed: str) -> list[T]:
             _apart(lambda: hypothesis.seed(seed)(settings(hypothesis.given(strategy)(collect)))())
         except hypothesis.errors.HypothesisException as error:
             raise InputError(f"a strategy in the contract gives no values: {error}") from None
-    # Shuffled, because Hypothesis starts with its simplest, and a check starts by probing.
-    return [found[i] for i in random_from(seed).permutation(len(found))]
+    return found
 
 
 def simplest(strategy: st.SearchStrategy[T], fails: Callable[[T], bool]) -> list[T]:
