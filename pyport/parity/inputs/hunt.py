@@ -57,7 +57,11 @@ def _for_question(question: Question, case: Case) -> Found:
     for spec, value, sure in _subjects(question, case):
         if found := _answering(question, spec, value, sure, case):
             listed, title, change, count = found
-            edge = Edge(f"{spec.name} {title}", "the code tests for it")
+            why = "the code tests for it"
+            if question.topic is Topic.JUMP:
+                why = "the port treats that value unlike its neighbours"
+            bold = question.topic is Topic.JUMP or not (sure or question.constant)
+            edge = Edge(f"{spec.name} {title}", why, bold=bold)
             yield listed, Recipe(edge, for_part(spec.name, change), count)
 
 
@@ -73,7 +77,9 @@ def _answering(
     if topic is Topic.VALUE and changeable and (sure or _spans(spec, case, constant)):
         numbers = _around(constant, question.equality, spec, value)
         title = f"{'at' if question.equality else 'near'} {constant:g}"
-        return "constants", title, functools.partial(_holding, numbers, sure), 2 * len(numbers) + 2
+        return "constants", title, functools.partial(holding, numbers, sure), 2 * len(numbers) + 2
+    if case.form.is_open and _may_meet(question, spec, sure):
+        return "constants", f"at {constant:g}", functools.partial(holding, [constant], True), 4
     if not sure:
         return None
     if topic is Topic.SIZE and constant <= 10**4:
@@ -86,15 +92,33 @@ def _answering(
     if topic is Topic.SQUARE:
         return "square", "square", _square, 4
     if topic is Topic.EMPTY and changeable:
-        return "empty", "empty", _empty, 2
-    if topic in (Topic.NAN, Topic.INF) and spec.free and not spec.whole:
+        return "empty", "empty", emptied, 2
+    if topic in (Topic.NAN, Topic.INF) and can_be_special(spec, case):
         return (
             topic.value,
             f"with {topic.value}",
-            functools.partial(_with_special, f"may be {topic.value}"),
+            functools.partial(with_special, f"may be {topic.value}"),
             6,
         )
     return None
+
+
+def _may_meet(question: Question, spec: Spec, sure: bool) -> bool:
+    """A jump, or a test such as `share > 0` on an array, which a zero in the data will fail."""
+    if question.topic is Topic.JUMP:
+        return sure and (question.constant == 0 or not spec.whole)
+    is_data = spec.is_quantity and spec.layout != "scalar" and len(question.places) == 1
+    return is_data and (question.topic, question.constant, question.equality) == (
+        Topic.VALUE,
+        0,
+        True,
+    )
+
+
+def can_be_special(spec: Spec, case: Case) -> bool:
+    """NaN or Inf. A script's readings may be whole by chance, but a contract means it."""
+    by_chance = case.form.is_open and spec.is_quantity and spec.octave_class == "double"
+    return spec.free and (by_chance or not spec.whole)
 
 
 def _spans(spec: Spec, case: Case, constant: float) -> bool:
@@ -120,7 +144,7 @@ def _around(constant: float, equality: bool, spec: Spec, value: np.ndarray) -> l
     return [constant + size * step for step in (0, -1e-3, 1e-3, -far, far)]
 
 
-def _holding(
+def holding(
     numbers: Sequence[float], sure: bool, draft: Draft, i: int, random: Random
 ) -> Draft | None:
     """With one, some or all of its elements from `numbers`."""
@@ -166,7 +190,7 @@ def _square(draft: Draft, i: int, random: Random) -> Draft | None:
     )
 
 
-def _empty(draft: Draft, i: int, random: Random) -> Draft | None:
+def emptied(draft: Draft, i: int, random: Random) -> Draft | None:
     spec = draft.form.specs[i]
     name = next((size for size in spec.shape if size in draft.sizes), None)
     if name and not (
@@ -178,10 +202,10 @@ def _empty(draft: Draft, i: int, random: Random) -> Draft | None:
     return draft.with_fixed(i, np.zeros((0, 0))) if draft.form.is_open else None
 
 
-def _with_special(word: str, draft: Draft, i: int, random: Random) -> Draft | None:
+def with_special(word: str, draft: Draft, i: int, random: Random) -> Draft | None:
     spec, value = draft.form.specs[i], draft.values[i]
     if not (spec.free and value.size):
         return None
-    value = value.copy()
+    value = value.astype(np.result_type(value, np.float32))
     value.flat[random.integers(value.size, size=1 + value.size // 8)] = SPECIALS[word]
-    return draft.with_value(i, value, words=spec.words | {word})
+    return draft.with_value(i, value, words=spec.words - {"whole"} | {word})

@@ -11,7 +11,16 @@ import numpy as np
 from pyport.errors import InputError
 from pyport.parity.compare import rounding
 from pyport.parity.compare.outputs import Comparator
-from pyport.parity.inputs import beyond, catalogue, generate, hunt, questions, scouts, vary
+from pyport.parity.inputs import (
+    catalogue,
+    generate,
+    hunt,
+    moving,
+    promises,
+    questions,
+    scouts,
+    vary,
+)
 from pyport.parity.inputs.contract_reader import in_header_order
 from pyport.parity.inputs.draft import Draft, Random
 from pyport.parity.inputs.edges import Recipe
@@ -26,6 +35,7 @@ from pyport.parity.model.outcome import MAX_LOSSES, SKIPPED, Call, Status
 from pyport.parity.model.values import Handle, arrays_in, is_whole
 from pyport.parity.sides.octave import wire
 from pyport.parity.sides.octave.function import OctaveFunction
+from pyport.parity.sides.octave.helptext import help_lines
 from pyport.parity.sides.octave.tracing import Traced
 
 BATCH_CASES, BATCH_ELEMENTS = 500, 4 * 10**6
@@ -48,6 +58,7 @@ class Live(Reference):
         count = max([*asked, 1]) if "varargout" in signature.outputs else 0
         outputs = (*named, *(f"output{i + 1}" for i in range(len(named), count)))
         hints = questions.in_octave(function.sources(), signature.arguments)
+        hints |= promises.in_help(help_lines(function.source), signature)
         contract = in_header_order(contract, signature)
         super().__init__(
             signature, contract, options, inputs, outputs, calls, function.lines, hints, guarded
@@ -218,6 +229,7 @@ class Live(Reference):
         for turn in range(3):
             novel: list[Case] = []
             for batch in self._answered(_unseen(_made(recipes, bases, random), seen), unreached):
+                batch = [case for case in batch if not _is_too_bold(case)]
                 novel += [case for case in batch if case.answer.lines]
                 yield batch
             if self.contract.built_in or not catalogue.allows(self.contract, "constants"):
@@ -268,6 +280,14 @@ class Live(Reference):
         return found
 
 
+def _is_too_bold(case: Case) -> bool:
+    """Like a scout, a bold edge goes to the port only if Octave shows that it makes sense."""
+    if not (case.edge and case.edge.bold) or case.answer.lines:
+        return False
+    arrays = arrays_in(case.answer.outputs)
+    return not all(x.size and np.isrealobj(x) and np.isfinite(x).all() for x in arrays)
+
+
 def _is_long(case: Case) -> bool:
     """Whether it has hundreds of something, or a count that may ask for them."""
     counts = (x for x in arrays_in(case.args) if x.size == 1 and is_whole(x))
@@ -292,8 +312,8 @@ def _varied(cases: Sequence[Case], hints: Hints, random: Random) -> Iterator[Cas
     """Near each, and with one of the parts moved that the script held still."""
     for case in [*cases[:12]] * 6:
         draft = vary.vary(Draft.of(case), case.sizes, Style.NEAR, random)
-        held = beyond.held_scalars(case, hints)
-        draft = (held and beyond.moved(draft, int(random.choice(held)), random)) or draft
+        held = moving.held_scalars(case, hints)
+        draft = (held and moving.moved(draft, int(random.choice(held)), random)) or draft
         yield from filter(None, [draft.finish(case.edge)])
 
 

@@ -56,7 +56,7 @@ _TEXT_TESTS = {"strcmp", "strcmpi", "strncmp", "strncmpi", "isequal", "ismember"
 _TESTS = {
     Topic.EMPTY: "isempty",
     Topic.SQUARE: "issquare",
-    Topic.ORDER: "sort sortrows argsort sorted",
+    Topic.ORDER: "sort sortrows argsort sorted unique setdiff union intersect setxor",
     Topic.NAN: (
         "isnan isna isfinite omitnan nanmean nansum nanmax nanmin nanstd nanmedian nan_to_num"
     ),
@@ -97,6 +97,9 @@ def _read(
     hints = Hints(
         names=frozenset(each.text for each in every if each.kind in ("name", "symbol")),
         texts=frozenset(each.text for each in every if each.kind == "text"),
+        numbers=frozenset(
+            float(each.text) for each in every if re.fullmatch(r"\d+\.?\d*", each.text)
+        ),
         divisors=frozenset(
             int(number.text)
             for sign, number in itertools.pairwise(every)
@@ -124,10 +127,14 @@ class _Reader:
     measured: set[int] = field(default_factory=set)
     switch: Tokens = ()
 
+    def __post_init__(self) -> None:
+        self.given = dict(self.origins)  # the arguments, whatever is later assigned to them
+
     def read(self, statement: Tokens) -> None:
         first, rest = statement[0].text, statement[1:]
         if first in ("function", "def"):
-            return
+            *header, body = split(statement, {":"})[:2]  # which may be on the same line
+            return self.read(body) if header and body else None
         if first in ("switch", "match"):
             self.switch = rest
         elif first == "case":
@@ -143,6 +150,8 @@ class _Reader:
             elif token.kind == "name" and following.text == "(":
                 self._called(token.text, bracketed(statement, at + 1))
         self._looked_up(statement)
+        self._paired(statement)
+        self._jumps(statement)
         one_line_block = first in ("if", "elseif", "else", "for")
         for clause in split(statement, {","}) if one_line_block else [statement]:
             self._assigned(clause)
@@ -185,7 +194,12 @@ class _Reader:
             self._note(Topic.SIGN, first)
         if name in _WRAPPERS:
             self._note(Topic.LIMIT, arguments[:3][-1] if name == "interp1" else first)
-        if name in _SIZES and origin:
+        if name in ("atan2", "atan2d"):  # it is there for the negative side
+            for each in arguments:
+                self._note(Topic.SIGN, each)
+        if name == "isclose" and isinstance(near := self._constant(arguments[:2][-1]), float):
+            self._note(Topic.JUMP, first, near + (1e-6 * near or 1e-9))
+        if name in _SIZES and origin and origin.direct:
             self.measured |= origin.places
         if name == "isfield" and texts:
             self._note(Topic.FIELD, first, texts[0])
@@ -217,6 +231,21 @@ class _Reader:
                 and statement[at - 1].text in ("{", ",")
             ):
                 self._ask([], token.text, equality=True)
+
+    def _paired(self, statement: Tokens) -> None:
+        for a, sign, b in zip(statement, statement[1:], statement[2:], strict=False):
+            if sign.text in ("<", "<=", ">", ">=", "-") and {a.text, b.text} <= self.given.keys():
+                places = self.given[a.text].places | self.given[b.text].places
+                self.questions.append(Question(Topic.MEETS, places, True))
+
+    def _jumps(self, statement: Tokens) -> None:
+        """In Python, x[-n:], x[:-n] and `n or default` all take 0 for something else."""
+        texts = ["", "", *(token.text for token in statement), ""]
+        for at, token in enumerate(statement):
+            before, after = "".join(texts[at : at + 2]), texts[at + 3]
+            counts_back = (before, after) in (("[-", ":"), (",-", ":"), (":-", "]"), (":-", ","))
+            if token.kind == "name" and (counts_back or (before[-1:] == "=" and after == "or")):
+                self._note(Topic.JUMP, [token])
 
     def _assigned(self, statement: Tokens) -> None:
         loop = statement and statement[0].text == "for"

@@ -120,25 +120,28 @@ def _breaks(case: Case, hints: Hints) -> Iterator[Recipe]:
 
 
 def _disorders(case: Case, hints: Hints) -> Iterator[Recipe]:
-    sorting = (each for each in hints.questions if each.topic is Topic.ORDER and each.direct)
-    places = {place for each in sorting for place in each.places}
+    places = hints.about(Topic.ORDER, direct=True)
     for place, spec in case.form.placed_specs:
         if place in places and spec.free and spec.traits & _ORDERS:
             edge = Edge(f"{spec.name} out of order", "the code sorts it, so it may come that way")
-            yield Recipe(edge, for_part(spec.name, _shuffled), 6)
+            yield Recipe(edge, for_part(spec.name, shuffled), 6)
 
 
-def _shuffled(draft: Draft, i: int, random: Random) -> Draft:
+def shuffled(draft: Draft, i: int, random: Random) -> Draft:
     spec, value = draft.form.specs[i], draft.values[i]
-    shuffled = random.permutation(value.ravel()).reshape(value.shape)
-    return draft.with_value(i, shuffled, words=spec.words - _ORDERS)
+    new = random.permutation(value.ravel()).reshape(value.shape)
+    return draft.with_value(i, new, words=spec.words - _ORDERS)
 
 
 def _broken(trait: str, draft: Draft, i: int, random: Random) -> Draft | None:
     spec, value = draft.form.specs[i], draft.values[i]
     if trait not in spec.traits or not value.any():
         return None
-    if "zero" in trait or "triangular" in trait:
+    dropped = {trait, "positive definite"} if trait == "symmetric" else {trait}
+    if trait == "symmetric" and not np.triu(value, 1).any():  # a diagonal one has no other way
+        value = np.where(value == 0, random.random(value.shape) * np.abs(value).max() / 2, value)
+        dropped |= {"upper triangular", "lower triangular", "may be 0"}
+    elif "zero" in trait or "triangular" in trait:
         forced = structure.impose(frozenset([trait]), np.ones(value.shape)) == 0
         value = np.where(forced, random.choice(value[value != 0], value.shape), value)
     elif trait == "evenly spaced":
@@ -148,5 +151,4 @@ def _broken(trait: str, draft: Draft, i: int, random: Random) -> Draft | None:
         value = value * random.uniform(0.8, 1 if np.abs(value).max() <= 1 else 1.2, value.shape)
     else:  # scaling would round away, or be undone by the structure that remains
         value = random.permutation(value.ravel()).reshape(value.shape)
-    dropped = {trait, "positive definite"} if trait == "symmetric" else {trait}
     return draft.with_value(i, value, words=spec.words - dropped, bounds=bounds_around(value))

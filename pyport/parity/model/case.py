@@ -22,6 +22,7 @@ class Edge:
     name: str
     why: str  # the reason to care
     python_type: type | None = None  # Python gets whole numbers as this; Octave still gets doubles
+    bold: bool = False  # it may lie outside the domain, so Octave's answer must be an ordinary one
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,20 @@ class Topic(enum.Enum):
     SIGN = "sign"  # something computed from it goes through abs, or meets a negative limit
     LIMIT = "limit"  # it, or something computed from it, meets a limit or a threshold
     ORDER = "order"  # it is sorted, so it need not come in order
+    MEETS = "meets"  # two arguments are compared, or one is taken from the other
+    JUMP = "jump"  # with no test to show it, the code acts otherwise at one value: x[-n:] at 0
     FIELD = "field"  # a struct may or may not have this field
     SIZE = "size"
     SQUARE = "square"
     EMPTY = "empty"
     NAN = "NaN"
     INF = "Inf"
+    # Only help text speaks of these.
+    RANGE = "range"
+    SINGLE = "single"
+    MATRIX = "matrix"
+    COMPLEX = "complex"
+    REVERSED = "reversed"
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,16 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Promise:
+    """What the help text says that an argument may be."""
+
+    topic: Topic
+    place: int
+    words: str  # as it says it
+    numbers: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
 class Hints:
     questions: tuple[Question, ...] = ()
     names: frozenset[str] = frozenset()  # every name and operator that the source uses
@@ -41,6 +59,8 @@ class Hints:
     measured: frozenset[int] = frozenset()  # the arguments whose size it takes
     texts: frozenset[str] = frozenset()
     divisors: frozenset[int] = frozenset()  # the whole numbers that it divides by
+    numbers: frozenset[float] = frozenset()  # all that it spells out
+    promises: tuple[Promise, ...] = ()
 
     def __or__(self, other: "Hints") -> "Hints":
         return Hints(
@@ -51,10 +71,13 @@ class Hints:
             self.measured | other.measured,
             self.texts | other.texts,
             self.divisors | other.divisors,
+            self.numbers | other.numbers,
+            self.promises + other.promises,
         )
 
-    def about(self, topic: Topic) -> set[int]:
-        return {place for each in self.questions if each.topic is topic for place in each.places}
+    def about(self, topic: Topic, direct: bool = False) -> set[int]:
+        asked = (each for each in self.questions if each.topic is topic and each.direct >= direct)
+        return {place for each in asked for place in each.places}
 
     def uses(self, names: str) -> bool:
         return not self.names.isdisjoint(names.split())

@@ -24,6 +24,7 @@ _CLASSES = [name for name in CLASSES if name != "char"]
 _FLAGS = ["whole", "index", "labels", "positive", "complex", "text", "0-based"]
 _FLAGS += ["may be NaN", "may be Inf", "may be 0", "sparse"]
 _WORDS = ["scalar", *_CLASSES, *_FLAGS, *TRAITS]
+_CODES = {"labels", "numbered", "one-hot", "rotation", "rigid transform", "orthonormal"}
 _QUOTED = r""""(?:\\.|[^"\\])*"|'[^']*'"""
 _OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 _OPERATORS |= {ast.Div: operator.truediv, ast.Pow: math.pow}
@@ -51,6 +52,11 @@ class Spec:
     def free(self) -> bool:
         """Whether pyport makes up the numbers, and so may vary and simplify them."""
         return not (self.size or self.choices or "text" in self.words) and self.strategy is None
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether its numbers are free, and measure something as labels and rotations do not."""
+        return self.free and not self.words & _CODES
 
     @functools.cached_property
     def traits(self) -> frozenset[str]:
