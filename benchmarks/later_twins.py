@@ -5,7 +5,6 @@ part of `python -m benchmarks twins`; alone, they are `python -m benchmarks.late
 """
 
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,7 +22,8 @@ from threadpoolctl import threadpool_limits
 
 import pyport
 from benchmarks import plain
-from benchmarks.measure import Row, best_time, print_table, size
+from benchmarks.measure import Row, print_table, size
+from benchmarks.turns import in_turns
 from pyport.datasets import dataset
 
 LEVEL = 50e-6  # seconds; checking the arguments alone can take this long
@@ -57,14 +57,8 @@ def rows(names: Sequence[str] = ()) -> Iterator[Row]:
 def measure(job: Job) -> Row:
     twin, numpy = PREDICTS.get(job.name) or (getattr(pyport, job.name), getattr(plain, job.name))
     ways = {"twin": twin, "plain NumPy": numpy, **job.libraries}
-    seconds, answers = dict.fromkeys(ways, np.inf), {}
-    # In turns, and in the CPU time of one thread, so that other work does not tip the ratio.
     with threadpool_limits(1):
-        for _ in range(5):
-            for name, way in ways.items():
-                call = partial(way, *job.arguments)
-                taken, answers[name] = best_time(call, 0.05, at_least=1, clock=time.thread_time)
-                seconds[name] = min(seconds[name], taken)
+        seconds, answers = in_turns({name: partial(ways[name], *job.arguments) for name in ways})
     ours, answer = seconds.pop("twin"), outputs(answers.pop("twin"))
     for name, theirs in answers.items():
         for actual, expected in zip(answer, outputs(theirs), strict=True):

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 
-from benchmarks.measure import Row, best_time
+from benchmarks.measure import Row
+from benchmarks.turns import in_turns
 from pyport import load
 
 BAR = 0.5  # a clean file may take twice np.loadtxt's time
@@ -34,8 +35,10 @@ def rows() -> Iterator[Row]:
         np.savetxt(path, _numbers((5_000, 400)), "%d", ",")
         yield from _compare("5,000 x 400, whole numbers", path, sep=",")
 
-        np.savetxt(path, _numbers((2, 10_000)), "%.6f", ",")
-        yield from _compare("2 x 10,000, commas", path, sep=",")
+        for shape in (3, 3), (2, 10_000), (1, 100_000), (10, 50_000), (100_000, 1):
+            for name, separator in ("commas", ","), ("tabs", "\t"), ("spaces", " "):
+                np.savetxt(path, _numbers(shape), "%.6f", separator)
+                yield from _compare(f"{shape[0]:,} x {shape[1]:,}, {name}", path, sep=separator)
 
         np.savetxt(path, _numbers((100_000, 3)), ",%.6f,%.6f,%.6f")
         yield from _compare("100,000 x 3, empty first column", path, sep=",", usecols=[1, 2, 3])
@@ -48,10 +51,10 @@ def _numbers(shape: tuple[int, int]) -> np.ndarray:
 def _compare(work: str, path: Path, **layout: Any) -> Iterator[Row]:
     peers = {"pandas.read_csv": lambda: pd.read_csv(path, header=None, **layout).to_numpy()}
     if layout.keys() == {"sep"}:  # a clean file
-        peers["np.loadtxt"] = partial(np.loadtxt, path, delimiter={",": ","}.get(layout["sep"]))
-    seconds, table = best_time(partial(load, path), budget=0.5)
-    for name, peer in peers.items():
-        peer_seconds, expected = best_time(peer, budget=0.5)
-        assert_allclose(table, expected, rtol=1e-15)
+        delimiter = "," if layout["sep"] == "," else None
+        peers["np.loadtxt"] = partial(np.loadtxt, path, delimiter=delimiter, ndmin=2)
+    seconds, tables = in_turns({"load": partial(load, path), **peers})
+    for name in peers:
+        assert_allclose(tables["load"], tables[name], rtol=1e-15)
         bar = BAR if name == "np.loadtxt" else None
-        yield Row(f"load, {work}", seconds, name, peer_seconds, bar)
+        yield Row(f"load, {work}", seconds["load"], name, seconds[name], bar)
