@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import re
+import stat
 import zlib
 from pathlib import Path
 from typing import Any
@@ -40,12 +41,13 @@ def load(path: str | os.PathLike[str], *, decimal: str | None = None) -> Any:
 
 
 def _read(path: Path, decimal: str | None) -> Any:
-    size = path.stat().st_size
-    if not path.is_file():
+    status = path.stat()
+    size = status.st_size
+    if not stat.S_ISREG(status.st_mode):
         raise InputError("this is a folder or a device, not a file")
     if size > MAX_BYTES:
         raise InputError(f"the file has {size:,} bytes; the limit is {MAX_BYTES:,}")
-    with path.open("rb") as file:
+    with path.open("rb", buffering=0) as file:
         head = file.read(_HEAD_BYTES)
 
     if _is_mat(head):

@@ -18,6 +18,7 @@ _COMMENT = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _PADDING = " \t\xa0\u202f\u3000\u200b\ufeff\x0c\x1a"
+_UNPADDED = b"0123456789+-.,eE"
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _GROUP_MARKS = "'\u2019\xa0\u202f\u2009"
 
@@ -63,6 +64,8 @@ def split(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = " ".join(filter(None, line.strip(_PADDING).replace("\t", " ").split(" ")))
     cells = line.split(separator)
+    if line.isascii() and not line.encode().translate(None, _UNPADDED + separator.encode()):
+        return cells  # only saves time
     if '"' in line:
         with suppress(csv.Error):  # a stray quote stays in its cell, to be reported there
             reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)

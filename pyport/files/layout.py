@@ -1,7 +1,10 @@
 """Find where a table's numbers start and how they are written, or say why that is in doubt."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from pyport.errors import InputError
 from pyport.files.cells import (
@@ -17,8 +20,10 @@ from pyport.files.cells import (
     split,
     without_comments,
 )
+from pyport.files.plain import read_plain
 
 MAX_HEADING_LINES = 100
+_LONG_LINE = 50  # characters; a shorter line is examined in less time than a call to NumPy takes
 
 # A comma may be a decimal mark and a space may be padding, so they come last.
 _SEPARATORS = ";\t|, "
@@ -37,7 +42,15 @@ class Layout:
     line: int  # of that row
     separator: str  # " " stands for any run of spaces and tabs
     decimal: str
-    columns: list[int]  # the cells that every row fills
+    columns: Sequence[int]  # the cells that every row fills
+    first_row: np.ndarray | None  # if finding the layout took reading it
+
+    @property
+    def gaps(self) -> list[int]:
+        """The cells before the last number that every row leaves empty."""
+        if not self.columns or self.columns[-1] < len(self.columns):
+            return []
+        return sorted(set(range(self.columns[-1])) - set(self.columns))
 
     def numbers(self, row: Row) -> list[float]:
         """The values of a row, which must be laid out like the first."""
@@ -50,7 +63,7 @@ class Layout:
                 mark = f" with {self.decimal!r} as the decimal mark" if is_number(cell) else ""
                 raise not_a_number(row, position, mark)
             values.append(value)
-        if filled != self.columns:
+        if filled != list(self.columns):
             raise self._ragged(row)
         return values
 
@@ -73,21 +86,44 @@ def find_layout(text: str, decimal: str | None) -> Layout:
     for line_number, (offset, line) in enumerate(lines_of(text), 1):
         if is_blank(line):
             continue
-        if separator := _separator(line, decimal):
-            first = Row(line_number, split(line, separator))
+        separator, mark, row = _read_if_plain(line, decimal)
+        if row is None:
+            separator = _separator(line, decimal)
+        if separator:
+            columns = (
+                Row(line_number, split(line, separator)).filled if row is None else range(row.size)
+            )
             above = [Row(n, split(content, separator)) for n, content in heading]
             if above:
-                _check_heading(above, first)
-            if decimal is None and separator == "," and "." not in line:
-                _check_commas_separate(text, offset, first, above)
-            decimal = decimal or _decimal_mark(text, offset, first.line, separator)
-            return Layout(offset, first.line, separator, decimal, first.filled)
+                _check_heading(above, Row(line_number, split(line, separator)))
+            if decimal is None and separator == "," and "." not in line and len(columns) > 1:
+                _check_commas_separate(text, offset, line_number, len(columns), above)
+            decimal = decimal or _decimal_mark(text, offset, line_number, separator)
+            # A row that holds "1.234" was misread, if a later cell shows that "," marks decimals.
+            first_row = None if mark and mark != decimal and mark in line else row
+            return Layout(offset, line_number, separator, decimal, columns, first_row)
         if heading and heading[-1][1].count('"') % 2 and line.count('"') % 2:
             line = f"{heading.pop()[1]} {line}"  # a quoted name that wraps onto this line
         heading.append((line_number, line))
         if len(heading) > MAX_HEADING_LINES:
             break
     raise _no_numbers(heading)
+
+
+def _read_if_plain(
+    line: str, decimal: str | None
+) -> tuple[str | None, str | None, np.ndarray | None]:
+    """The separator, decimal mark and values of a long line, if NumPy can read it as it looks.
+
+    That spares examining each cell in Python, which takes ten times as long.
+    """
+    if len(line) >= _LONG_LINE:
+        separator = next((each for each in _SEPARATORS if each in line), " ")
+        mark = decimal or ("," if "," in line and separator != "," else ".")
+        row = None if separator == mark else read_plain(line, separator, mark)
+        if row is not None and row.size > 1:
+            return separator, mark, row
+    return None, None, None
 
 
 def _separator(line: str, decimal: str | None) -> str | None:
@@ -131,23 +167,23 @@ def _check_heading(above: list[Row], first: Row) -> None:
                 raise _empty_cell(first.line, position)
 
 
-def _check_commas_separate(text: str, offset: int, first: Row, above: list[Row]) -> None:
+def _check_commas_separate(text: str, offset: int, line: int, width: int, above: list[Row]) -> None:
     """Whole numbers between commas may be numbers with decimal commas, cut in two."""
     first_lines = _FIRST_LINES.match(text, offset)
     assert first_lines  # it matches any text
     sample = without_comments(first_lines[0])
-    width, names = len(first.filled), len(above[-1].filled) if above else 0
-    if width < 2 or width == names or "." in sample or '"' in sample or ", " in sample:
+    names = len(above[-1].filled) if above else 0
+    if width == names or "." in sample or '"' in sample or ", " in sample:
         return
     if names < width <= 2 * names:
         raise InputError(
-            f"line {first.line} is ambiguous: its commas give {_values(width)}, "
+            f"line {line} is ambiguous: its commas give {_values(width)}, "
             f"but line {above[-1].line} names {names}, so they may be decimal commas. {_CHOOSE}"
         )
     if not re.search(r",0\d", sample):  # far quicker than the search below
         return
-    for line_number, line in enumerate(sample.split("\n"), first.line):
-        if cut := re.search(r"(?<!\d)\d++,0\d+", line):
+    for line_number, content in enumerate(sample.split("\n"), line):
+        if cut := re.search(r"(?<!\d)\d++,0\d+", content):
             raise InputError(
                 f"line {line_number} is ambiguous: {quoted(cut[0])} may be one number or two. "
                 + _CHOOSE

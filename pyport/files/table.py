@@ -4,17 +4,14 @@
 each chunk of lines first, and must either give the same numbers or leave the chunk alone.
 """
 
-import re
-
 import numpy as np
 
-from pyport.files.cells import line_end, rows_of, without_comments
+from pyport.files.cells import line_end, rows_of
 from pyport.files.layout import Layout, find_layout
+from pyport.files.plain import read_plain
 
 # In characters. Chunks bound the working memory, and the time that one unusual line costs.
 _CHUNK = 100_000
-# NumPy ignores more kinds of white space than the line reader, so it sees only these.
-_PLAIN = '0123456789+-eE \t\n"nanNANinfinityINFINITY'
 
 
 def read_table(text: str, decimal: str | None = None) -> np.ndarray:
@@ -23,6 +20,9 @@ def read_table(text: str, decimal: str | None = None) -> np.ndarray:
     blocks = []
     start = counted = layout.offset
     line = layout.line  # the number of the line that starts at `counted`
+    if layout.first_row is not None:
+        blocks.append(layout.first_row)
+        start = line_end(text, start) + 1
     while start < len(text):
         end = line_end(text, start + _CHUNK) + 1
         block = read_with_numpy(text[start:end], layout)
@@ -32,7 +32,7 @@ def read_table(text: str, decimal: str | None = None) -> np.ndarray:
             block = read_by_line(text[start:end], layout, line)
         blocks.append(block)
         start = end
-    return np.concatenate(blocks)
+    return np.concatenate(blocks) if len(blocks) > 1 else blocks[0]
 
 
 def read_by_line(text: str, layout: Layout, first_line: int) -> np.ndarray:
@@ -42,28 +42,5 @@ def read_by_line(text: str, layout: Layout, first_line: int) -> np.ndarray:
 
 def read_with_numpy(text: str, layout: Layout) -> np.ndarray | None:
     """The rows of this text, or None if it needs reading line by line."""
-    separator, decimal = layout.separator, layout.decimal
-    text = without_comments(text)
-    if text.encode().translate(None, (_PLAIN + separator + decimal).encode()):
-        return None
-    if '"' in text and not _quotes_enclose_cells(text, separator):
-        return None
-    if decimal == "," and separator != ",":
-        text = text.replace(",", ".")
-    lines = text.split("\n")
-    if lines[0].endswith(separator):
-        lines = [line.rstrip(separator) for line in lines]
-    if not any(map(str.strip, lines)):
-        return None  # NumPy would warn that there is no data
-    delimiter = None if separator == " " else separator
-    try:
-        rows = np.loadtxt(lines, delimiter=delimiter, comments=None, quotechar='"', ndmin=2)
-    except ValueError:
-        return None
-    return rows if layout.columns == list(range(rows.shape[1])) else None
-
-
-def _quotes_enclose_cells(text: str, separator: str) -> bool:
-    """NumPy would read "1"2 as 12, and let a quoted cell run on into the next line."""
-    quoted_cell = rf'"[^"\n]*+"(?![^\n{separator}])'
-    return bool(re.fullmatch(rf'[^"]*+(?:{quoted_cell}[^"]*+)*', text))
+    rows = read_plain(text, layout.separator, layout.decimal, layout.gaps)
+    return rows if rows is not None and rows.shape[1] == len(layout.columns) else None

@@ -170,6 +170,7 @@ def test_chunks_keep_their_order_whichever_reader_takes_them(saved):
 
 
 FIRST_ROWS = ["1.5,2", "1,5;2", "1.5 2", "1,5 2,5", "1.5\t2", "1.5,2,", ";1;2", '"1,5",2', "7"]
+FIRST_ROWS += ["1,,2", "\t1"]
 PIECES = ["1", "2.5", "3,5", "nan", "Inf", '"1"', *'\n\n\v,; \t"#%_e-+.()']
 
 
@@ -185,7 +186,14 @@ def test_numpy_accepts_nothing_that_the_line_reader_reads_otherwise(first, at_to
 
 @pytest.mark.parametrize(
     ("first", "chunk"),
-    [(",1,2", "1,2\n"), ("1,2", '"1"2,3\n'), ("1,2", '1,"2\n"\n'), ("1,2", "1,2\v\n")],
+    [
+        (",1,2", "1,2\n"),
+        (",1,2", "0,1,2\n"),
+        ("1,,2", "1,,2,3\n"),
+        ("1,2", '"1"2,3\n'),
+        ("1,2", '1,"2\n"\n'),
+        ("1,2", "1,2\v\n"),
+    ],
 )
 def test_numpy_is_not_trusted_where_it_is_more_lenient(first, chunk):
     assert read_with_numpy(chunk, find_layout(first, None)) is None
@@ -193,10 +201,34 @@ def test_numpy_is_not_trusted_where_it_is_more_lenient(first, chunk):
 
 @pytest.mark.parametrize(
     "form",
-    ["commas", "aligned spaces", "decimal commas", "quotes", "comments", "trailing separator"],
+    [
+        *("commas", "aligned spaces", "decimal commas", "quotes", "comments"),
+        *("trailing separator", "starts in column B"),
+    ],
 )
 def test_common_forms_take_the_fast_reader(form):
     assert read_with_numpy(BODIES[form], find_layout(BODIES[form], None)).tolist() == TABLE
+
+
+@pytest.mark.parametrize("heading", ["", "Survey\n"])
+@pytest.mark.parametrize("form", ["commas", "tabs", "aligned spaces", "decimal commas", "quotes"])
+def test_a_long_first_row_is_read_by_numpy(saved, form, heading):
+    separator = find_layout(BODIES[form], None).separator
+    text = heading + "\n".join(separator.join([line] * 50) for line in BODIES[form].splitlines())
+    assert find_layout(text, None).first_row is not None
+    assert np.array_equal(load(saved(text)), np.tile(TABLE, 50))
+
+
+def test_a_long_first_row_is_judged_as_a_short_one(saved):
+    assert load(saved("1.234;" * 20 + "\n" + "2,5;" * 20)).tolist() == [[1234] * 20, [2.5] * 20]
+    for text, message in [
+        ("1.234;" * 20, "line 1 is ambiguous"),
+        ("17,03," * 20, "line 1 is ambiguous"),
+        ("1.5," * 20 + "1-2\n1,2", "line 1, column 21: '1-2'"),
+        ("1.5," * 20 + "\n1,2", "line 2 is ragged: it has 2 values, but line 1 has 20"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            load(saved(text))
 
 
 def test_files_that_cannot_be_opened(saved, tmp_path, monkeypatch):
