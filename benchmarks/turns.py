@@ -17,12 +17,12 @@ def in_turns(ways: Mapping[str, Callable[[], Any]]) -> tuple[dict[str, float], d
     for _ in range(ROUNDS):
         for name, way in ways.items():
             for _ in range(BATCHES):
-                calls, start = 0, time.thread_time()
+                calls, start = 0, time.process_time()
                 deadline = time.perf_counter() + BATCH
                 while calls == 0 or time.perf_counter() < deadline:
                     answers[name] = way()
                     calls += 1
-                times[name].append((time.thread_time() - start) / calls)
+                times[name].append((time.process_time() - start) / calls)
                 if times[name][-1] > BATCHES * BATCH:
                     break
     return {name: min(times[name]) for name in ways}, answers
