@@ -4,7 +4,6 @@ import warnings
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.spatial.distance import cdist
 
 from pyport.twins import arguments
 from pyport.twins.arguments import Array
@@ -16,7 +15,8 @@ def findClosestCentroids(X: ArrayLike, centroids: ArrayLike) -> NDArray[np.intp]
     """The centroid, from 1, that is nearest to each row of X. The first wins a tie."""
     X, centroids = arguments.points(X, centroids)
 
-    return _assign(X, centroids)
+    # For each row x, the centroid c with the least sum((x - c) ** 2).
+    return kmeans.nearest(X, centroids)
 
 
 @np.errstate(all="ignore")  # Inf and NaN pass through in silence, as in Octave
@@ -42,9 +42,14 @@ def runkMeans(
     X, centroids = arguments.points(X, initial_centroids, "initial_centroids")
     max_iters = arguments.count("max_iters", max_iters, least=1)
 
+    # The shortcut takes as many steps as it can be sure of; often all of them. It keeps no paths.
+    idx, steps_taken = kmeans.shortcut(X, centroids, 0 if plot_progress else max_iters)
+    if steps_taken:
+        centroids = _move(X, idx, len(centroids))
+
     paths = [centroids]
-    for _ in range(max_iters):
-        idx = _assign(X, centroids)
+    for _ in range(steps_taken, max_iters):
+        idx = kmeans.nearest(X, centroids)
         centroids = _move(X, idx, len(centroids))
         if (centroids == paths[-1]).all():
             break  # every later step would be the same
@@ -55,14 +60,9 @@ def runkMeans(
     return centroids, idx
 
 
-def _assign(X: Array, centroids: Array) -> NDArray[np.intp]:
-    distances = cdist(centroids, X, "sqeuclidean")  # K x m
-    return kmeans.first_least(distances)
-
-
 def _move(X: Array, idx: NDArray[np.intp], K: int) -> Array:
-    sizes = np.bincount(idx, minlength=K + 1)[1:]
-    if not sizes.all():
+    sums, sizes = kmeans.sums_and_sizes(X, idx, K)
+    if np.count_nonzero(sizes) < K:
         message = f"Cluster {sizes.argmin() + 1} is empty, so its centroid is NaN."
         warnings.warn(message, RuntimeWarning, stacklevel=4)
-    return kmeans.sums(X, idx, K) / sizes[:, np.newaxis]
+    return sums / sizes[:, np.newaxis]
