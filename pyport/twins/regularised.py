@@ -65,8 +65,7 @@ def learningCurve(
     lambda_ = arguments.penalty(lambda_)
 
     thetas = ridge.fit_growing(X, y, lambda_)
-    error_train = [_error(X[:i], y[:i], theta) for i, theta in enumerate(thetas, 1)]
-    return np.array(error_train), _error(Xval, yval, thetas)
+    return ridge.growing_errors(X, y, thetas), _error(Xval, yval, thetas)
 
 
 @np.errstate(all="ignore")
@@ -86,6 +85,6 @@ def validationCurve(
 
 
 def _error(X: Array, y: Array, thetas: Array) -> Array:
-    """The cost with no penalty, of one theta or of each row of thetas."""
+    """The cost with no penalty, of each row of thetas."""
     residuals = thetas @ X.T - y
     return np.vecdot(residuals, residuals) / (2 * len(X))

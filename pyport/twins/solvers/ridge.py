@@ -32,6 +32,19 @@ def fit_growing(X: Array, y: Array, lambda_: float) -> Array:
     return np.concatenate(thetas)
 
 
+def growing_errors(X: Array, y: Array, thetas: Array) -> Array:
+    """The cost, with no penalty, of each row of `fit_growing` on the rows it was trained on."""
+    m = len(X)
+    rows, squares = np.arange(1, m + 1), np.empty(m)
+    step = max(1, _STACK_SIZE // m)
+    for start in range(0, m, step):
+        end = min(start + step, m)
+        is_used = rows[:end] <= rows[start:end, np.newaxis]
+        residuals = np.where(is_used, thetas[start:end] @ X[:end].T - y[:end], 0)
+        squares[start:end] = np.vecdot(residuals, residuals)
+    return squares / (2 * rows)
+
+
 def _solve(X: Array, y: Array, grams: Array, rows: NDArray[np.intp], lambdas: Array) -> Array:
     """Problem k has lambdas[k] and the first rows[k] examples, whose X'X is grams[k]."""
     identity = np.eye(X.shape[1])
