@@ -178,6 +178,8 @@ def films(times: int, random: np.random.Generator) -> Iterator[Job]:
     params = random.normal(size=(movies + users) * 10)
     yield Job("cofiCostFunc", size(Y), (params, Y, R, users, movies, 10, 1.5))
     yield Job("normalizeRatings", size(Y), (Y, R), note="both sides wait on memory")
+    by_columns = np.asfortranarray(Y), np.asfortranarray(R)
+    yield Job("normalizeRatings", f"{size(Y)}, stored by columns as load gives it", by_columns)
 
 
 if __name__ == "__main__":

@@ -35,10 +35,10 @@ def cofiCostFunc(
     lambda_ = arguments.scalar("lambda_", lambda_)
 
     # Few cells hold a rating, so the others are never visited.
-    movie, user, rating = _ratings(Y, R)
-    errors = np.einsum("ij,ij->i", X.take(movie, axis=0), Theta.take(user, axis=0)) - rating
+    rated = cells.find(R)
+    errors = cells.products(X, Theta, rated) - cells.values(Y, rated)  # X @ Theta.T - Y
     J = (errors @ errors + lambda_ * (np.sum(X**2) + np.sum(Theta**2))) / 2
-    residual = coo_array((errors, (movie, user)), shape=Y.shape)
+    residual = coo_array((errors, (rated.rows, rated.columns)), shape=Y.shape)
     X_grad = residual @ Theta + lambda_ * X
     Theta_grad = residual.T @ X + lambda_ * Theta
     grad = np.concatenate([X_grad.ravel(order="F"), Theta_grad.ravel(order="F")])
@@ -54,19 +54,12 @@ def normalizeRatings(Y: ArrayLike, R: ArrayLike) -> tuple[Array, Array]:
     layout = Y
     Y, R = arguments.tables(Y, R, flat_is_row=True)
 
-    movie, user, rating = _ratings(Y, R)
+    rated = cells.find(R)
+    movie, rating = rated.rows, cells.values(Y, rated)
     counts = np.bincount(movie, minlength=len(Y))
     if not counts.all():
         message = f"normalizeRatings: nobody rated the movie in Y[{counts.argmin()}]"
         warnings.warn(f"{message}, so its mean is NaN.", RuntimeWarning, stacklevel=3)
     Ymean = np.bincount(movie, weights=rating, minlength=len(Y)) / counts
-    Ynorm = np.zeros(Y.shape)
-    Ynorm[movie, user] = rating - Ymean[movie]
+    Ynorm = cells.table(rating - Ymean[movie], rated)
     return arguments.like(layout, Ynorm), Ymean
-
-
-def _ratings(Y: Array, R: Array) -> tuple[cells.Places, cells.Places, Array]:
-    """The movie, the user and the value of each rating."""
-    movie, user, flags, rating = cells.find(R, Y)
-    arguments.check_flags("R", flags)
-    return movie, user, rating

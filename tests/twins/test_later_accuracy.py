@@ -8,6 +8,7 @@ from later_calls import in_octave
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from scipy.cluster.vq import kmeans2
+from scipy.spatial.distance import cdist
 from sklearn import metrics
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
@@ -18,6 +19,7 @@ from sklearn.preprocessing import MultiLabelBinarizer, PolynomialFeatures
 import pyport
 from pyport.datasets import dataset
 from pyport.paths import DATA
+from pyport.twins.solvers import kmeans
 
 
 @pytest.fixture
@@ -154,6 +156,43 @@ def test_the_nearest_centroid_is_right_far_from_the_origin():
     assert_array_equal(pyport.findClosestCentroids([[1e9 + 2]], [[1e9], [1e9 + 3]]), [2])
 
 
+def plain_kmeans(X, centroids, steps):
+    for _ in range(steps):
+        distances = cdist(X, centroids, "sqeuclidean")
+        idx = np.where(np.isnan(distances), np.inf, distances).argmin(axis=1)
+        sums = np.zeros(centroids.shape)
+        np.add.at(sums, idx, X)
+        centroids = sums / np.bincount(idx, minlength=len(sums))[:, np.newaxis]
+    return centroids, idx + 1
+
+
+POINTS = {
+    "ordinary": lambda X: X,
+    "ties": lambda X: X.round(),
+    "ties but for rounding": lambda X: 0.1 * (3 * X).round(),
+    "far from zero": lambda X: X + 1e7,
+    "squares that underflow": lambda X: 1e-160 * X,
+    "squares that overflow": lambda X: 1e154 + 1e150 * X,
+    "an empty cluster": lambda X: np.concatenate([X[:1] + 99, X[:1] + 99, X]),
+}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(("m", "n", "K"), [(200, 2, 3), (9000, 3, 16), (700, 4, 256)])
+@pytest.mark.parametrize("name", POINTS)
+def test_scores_give_the_clusters_of_differences_to_the_last_bit(random, name, m, n, K):
+    X = POINTS[name](random.normal(size=(m, n)))
+    for steps in 1, 3, 25:
+        ours, expected = pyport.runkMeans(X, X[:K], steps), plain_kmeans(X, X[:K], steps)
+        assert_array_equal(ours[0], expected[0])
+        assert_array_equal(ours[1], expected[1])
+
+
+def test_the_kmeans_shortcut_takes_every_step_of_the_course():
+    X = dataset("ex7data2", DATA).X
+    assert kmeans.shortcut(X, X[:3], 10)[1] == 10
+
+
 def test_principal_components(random):
     X = random.normal(size=(30, 5)) @ random.normal(size=(5, 5))
     X -= X.mean(axis=0)
@@ -189,6 +228,19 @@ def test_threshold(random):
     scores = metrics.f1_score(np.tile(yval, (1001, 1)).T, flagged, average=None)
     assert 0 < scores.max() < 1
     assert_allclose(pyport.selectThreshold(yval, pval), [epsilons[scores.argmax()], scores.max()])
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_ratings_in_several_blocks(random, order):
+    R = np.array(random.uniform(size=(400, 350)) < 0.2, float, order=order)
+    Y, X, Theta = (random.normal(size=shape) for shape in [R.shape, (400, 5), (350, 5)])
+    Ymean = (Y * R).sum(axis=1) / R.sum(axis=1)
+    assert_allclose(pyport.normalizeRatings(Y, R)[0], (Y - Ymean[:, np.newaxis]) * R)
+    J = pyport.cofiCostFunc(np.append(X.T, Theta.T), Y, R, 350, 400, 5, 0)[0]
+    assert pytest.approx(np.sum(R * (X @ Theta.T - Y) ** 2) / 2, rel=1e-13) == J
+    R[-1, -1] = 2
+    with pytest.raises(ValueError, match="R must hold only 0 and 1, but has 2"):
+        pyport.normalizeRatings(Y, R)
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
