@@ -18,7 +18,6 @@ _COMMENT = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _PADDING = " \t\xa0\u202f\u3000\u200b\ufeff\x0c\x1a"
-_UNPADDED = b"0123456789+-.,eE"
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _GROUP_MARKS = "'\u2019\xa0\u202f\u2009"
 
@@ -34,9 +33,12 @@ class Row(NamedTuple):
 
 
 def without_comments(text: str) -> str:
-    if "#" in text or "%" in text or "/" in text or "`" in text:  # far quicker than the pattern
-        return _COMMENT.sub("", text)
-    return text
+    if not ("#" in text or "%" in text or "/" in text or "`" in text):
+        return text
+    # The pattern is slow, so it sees only the lines from the first of those marks to the last.
+    first = min(text.find(mark) for mark in "#%/`" if mark in text)
+    start, end = text.rfind("\n", 0, first) + 1, line_end(text, max(map(text.rfind, "#%/`")))
+    return text[:start] + _COMMENT.sub("", text[start:end]) + text[end:]
 
 
 def line_end(text: str, position: int) -> int:
@@ -64,8 +66,6 @@ def split(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = " ".join(filter(None, line.strip(_PADDING).replace("\t", " ").split(" ")))
     cells = line.split(separator)
-    if line.isascii() and not line.encode().translate(None, _UNPADDED + separator.encode()):
-        return cells  # only saves time
     if '"' in line:
         with suppress(csv.Error):  # a stray quote stays in its cell, to be reported there
             reader = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)

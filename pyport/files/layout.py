@@ -1,5 +1,6 @@
 """Find where a table's numbers start and how they are written, or say why that is in doubt."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -201,7 +202,10 @@ def _decimal_mark(text: str, offset: int, line: int, separator: str) -> str:
     if not contested:
         return usual
     doubt = None
-    for row in rows_of(text, separator, line, offset):
+    # The opening cells nearly always decide, which spares splitting the whole of a long row.
+    opening = text[offset : offset + 200].partition("\n")[0].rpartition(separator)[0]
+    opening_row = () if '"' in opening else rows_of(opening, separator, line)
+    for row in itertools.chain(opening_row, rows_of(text, separator, line, offset)):
         for cell in row.cells:
             if "," in cell or "." in cell:
                 marks = [mark for mark in ".," if number(cell, mark) is not None]
