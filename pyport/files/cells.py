@@ -33,9 +33,12 @@ class Row(NamedTuple):
 
 
 def without_comments(text: str) -> str:
-    if "#" in text or "%" in text or "/" in text or "`" in text:  # far quicker than the pattern
-        return _COMMENT.sub("", text)
-    return text
+    if not ("#" in text or "%" in text or "/" in text or "`" in text):
+        return text
+    # The pattern is slow, so it sees only the lines from the first of those marks to the last.
+    first = min(text.find(mark) for mark in "#%/`" if mark in text)
+    start, end = text.rfind("\n", 0, first) + 1, line_end(text, max(map(text.rfind, "#%/`")))
+    return text[:start] + _COMMENT.sub("", text[start:end]) + text[end:]
 
 
 def line_end(text: str, position: int) -> int:
