@@ -56,7 +56,7 @@ def lines_of(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
 
 
 def is_blank(line: str) -> bool:
-    return not line.strip(_PADDING + ',;|"')
+    return not line.strip(_PADDING + ',;|"\uff0c\uff1b\uff5c\uff02')  # and at full width
 
 
 def split(line: str, separator: str) -> list[str]:

@@ -27,8 +27,9 @@ class Attempt:
 
 
 @np.errstate(all="ignore")  # NaN and Inf are values like any other here
-def check_pair(pair: Pair, port: Port) -> Result:
-    diagnosis = Diagnosis.of(pair.original)
+def check_pair(pair: Pair, port: Port, effort: float = 1) -> Result:
+    """`effort` is the share of a full search that a patch gets. No verdict depends on it."""
+    diagnosis = Diagnosis.of(pair.original, effort)
     try:
         kinds = pair.original.prepared(pair.function)  # inputs that Octave answers, of each kind
         attempts = [_attempt(each, pair, port, diagnosis) for each in kinds]

@@ -17,6 +17,8 @@ from pyport.parity.patches import reconciled
 from pyport.parity.request import Request
 from pyport.parity.steps import check_pair
 
+LONG_RUN = 20  # functions: with more, each gets a shorter search for its patch
+
 
 class Progress(Protocol):
     def planned(self, names: Sequence[str], in_sections: bool) -> None: ...
@@ -94,7 +96,8 @@ def _all_checked(
         if pairs[0].original.is_live:
             port.setting.octave.version()
 
-    running = side_by_side(lambda pair: _checked(pair, port), pairs, jobs, warm_up)
+    effort = 1 if len(pairs) <= LONG_RUN else 1 / 4
+    running = side_by_side(lambda pair: _checked(pair, port, effort), pairs, jobs, warm_up)
     try:
         for number, result in running:
             finished[number] = result
@@ -112,10 +115,10 @@ def _all_checked(
         running.close()
 
 
-def _checked(pair: Pair, port: Port) -> Result:
+def _checked(pair: Pair, port: Port, effort: float) -> Result:
     """A failure inside pyport is this function's alone. Bad input is still for the user to mend."""
     try:
-        return check_pair(pair, port)
+        return check_pair(pair, port, effort)
     except (InputError, OctaveMissing):
         raise
     except Exception as error:

@@ -322,3 +322,8 @@ def test_handles_from_octave_are_refused_by_name(tmp_path):
         found["s"]["f"]
     with pytest.raises(InputError, match="c holds a function handle"):
         found["c"]
+
+
+def test_a_line_of_full_width_separators_is_blank(tmp_path):
+    (file := tmp_path / "table.csv").write_text("\uff0c\n1\uff0c2\n\uff0c\n3\uff0c4\n", "utf-8")
+    assert load(file).tolist() == [[1, 2], [3, 4]]

@@ -170,7 +170,7 @@ def drive(write, check_files, tmp_path):
         ),
         (
             "y = f(x, n)\n y = sum(x(end - n + 1:end));",
-            "f(rand(9, 1), 3);",
+            "f(rand(10, 1), 3);",
             "def f(x, n): return x[{}:].sum()",
             "max(len(x) - n, 0)",
             "-n",

@@ -48,12 +48,13 @@ class Fault:
 class Diagnosis:
     causes: Sequence[Cause]
     trusted: Side | None  # a known good version of the user's Octave function
+    effort: float  # the share of a full search that a patch gets
 
     @classmethod
-    def of(cls, original: Original) -> "Diagnosis":
+    def of(cls, original: Original, effort: float = 1) -> "Diagnosis":
         if not original.known:
-            return cls([*CALLING, *COMPUTING], None)
-        return cls([*CALLING, *original.known.causes, *COMPUTING], original.trusted)
+            return cls([*CALLING, *COMPUTING], None, effort)
+        return cls([*CALLING, *original.known.causes, *COMPUTING], original.trusted, effort)
 
     def findings(
         self,
@@ -68,7 +69,7 @@ class Diagnosis:
         faults = self._faults(trial, tally, () if marks else others, tracer)
         trial, patch = faults[0].trial, None
         wanted = trial.reference.options.patches
-        mender = Mender(trial, tracer, self.causes)
+        mender = Mender(trial, tracer, self.causes, self.effort)
         if (
             patching
             and (wanted or not all(each.named.change for each in faults))

@@ -72,7 +72,8 @@ class OctaveValues:
     """All that Octave computed, ready to be searched by value and by name."""
 
     def __init__(self, trace: Trace, given: Iterable[Step] = ()) -> None:
-        self.statements = trace.statements
+        ran = {step.statement for step in trace.steps}  # only an assignment leaves a step
+        self.statements = [x for x in trace.statements if x in ran or x.is_loop or not x.targets]
         self.computed = [step for step in in_numbers(trace.steps) if step.value is not None]
         # Loops give the same few values over and over, so each is compared only once.
         alike: dict[Hashable, list[Step]] = {}
@@ -82,6 +83,7 @@ class OctaveValues:
         self._sizes = np.array([steps[0].value.size for steps in self._groups])
         self._totals = np.array([_total(steps[0].value) for steps in self._groups])
         self._accounts: dict[Hashable, list[Step]] = {}
+        self._equals: dict[Hashable, list[Step]] = {}
         self._by_name: dict[str, list[Step]] = {}
         for step in self.computed:
             self._by_name.setdefault(plain_name(step.variable), []).append(step)
@@ -97,8 +99,12 @@ class OctaveValues:
         return (self._groups[i] for i in np.flatnonzero(near))
 
     def _equal_to(self, value: np.ndarray) -> list[Step]:
-        groups = (each for each in self._near(value) if relations.equal(each[0].value, value))
-        return [step for steps in groups for step in steps]
+        if (
+            key := _content(value)
+        ) not in self._equals:  # each edit leaves most values as they were
+            groups = (each for each in self._near(value) if relations.equal(each[0].value, value))
+            self._equals[key] = [step for steps in groups for step in steps]
+        return self._equals[key]
 
     def accounting_for(self, step: Step) -> list[Step]:
         if step.value is None:
@@ -117,9 +123,10 @@ class OctaveValues:
 
     def reproduced(self, steps: Sequence[Step]) -> int:
         """How far a port gets: the number of Octave's values that it computes too."""
-        telling = (x for x in steps if x.value is not None and _counts(x, self.namesakes(x)))
-        values = {_content(step.value): step.value for step in telling}.values()
-        same = {each for value in values for each in self._equal_to(value)}
+        distinct = {(x.variable, _content(x.value)): x for x in steps if x.value is not None}
+        met = (x for x in distinct.values() if self._equal_to(x.value))
+        values = {_content(x.value): x.value for x in met if _counts(x, self.namesakes(x))}
+        same = {each for value in values.values() for each in self._equal_to(value)}
         return len(same.intersection(self.computed))
 
     def has_all(self, steps: Sequence[Step]) -> bool:

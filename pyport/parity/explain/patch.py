@@ -5,6 +5,8 @@
   how several faults in one function are mended in turn.
 - A patch is handed over only if the whole check then finds no difference, twice: on the inputs of
   this seed, which the user will run again, and on fresh ones.
+- The search ends when its share of work is spent. Work is counted in lines, so that it ends alike
+  on every machine. The clock only guards against lines that are very slow.
 """
 
 import copy
@@ -28,8 +30,11 @@ from pyport.parity.sides.python.rewrite import Change, Rewrite, Rule
 from pyport.parity.sides.python.slips import slips
 from pyport.parity.trial import Trial, commonest
 
-SECONDS = 15.0
-MOST_FAULTS, MOST_TRIES, MOST_STATEMENTS = 4, 1500, 12
+SECONDS = 30.0
+MOST_WORK = 2 * 10**6  # about six seconds
+TRY_WORK, TRIAL_WORK = 600, 50_000  # to set up a try, and to run a whole check
+NOTING, COMPILING = 5, 10  # what a line costs to trace in full, and to compile
+MOST_FAULTS, MOST_STATEMENTS = 4, 12
 MOST_TRIALS = 4  # whole checks for one set of statements, which are slow
 SLIP = "slip"  # the key of a cause that is known only by the edit that cures it
 
@@ -39,9 +44,10 @@ class Mender:
     trial: Trial
     tracer: Tracer
     causes: Sequence[Cause]
+    effort: float = 1  # the share of the usual work that it may do
     _reasons: dict[Rule, Named] = field(default_factory=dict)
     _crashing: set[Rewrite] = field(default_factory=set)  # these need no second look
-    _tries: int = 0
+    _work: int = 0
     _deadline: float = field(default_factory=lambda: time.monotonic() + SECONDS)
 
     def patch(self, failures: Sequence[Failure], known: Rewrite) -> Rewrite | None:
@@ -62,7 +68,7 @@ class Mender:
 
     @property
     def _is_spent(self) -> bool:
-        return self._tries > MOST_TRIES or time.monotonic() > self._deadline
+        return self._work > self.effort * MOST_WORK or time.monotonic() > self._deadline
 
     def _after(self, change: Rewrite) -> Trial:
         caller = self.trial.caller
@@ -81,6 +87,7 @@ class Mender:
             return left
         trial = self._after(change)
         for each in (trial, *_with_fresh_inputs(trial)):
+            self._work += TRIAL_WORK
             try:
                 found = each.run().failures
             except Undecided:
@@ -159,10 +166,12 @@ class Mender:
 
     def _run(self, scene: Scene, change: Rewrite, notes: bool) -> tuple[Outcome, Trace]:
         """Under the guard, since nobody wrote this code, and it could do anything."""
-        self._tries += 1
         call, most_lines = scene.part.call(scene.failure.case), 10 * scene.trace.lines_run + 5000
         function = scene.part.function.changed(change)
-        return function.trace(call, self.trial.caller.timeout, True, most_lines, notes)
+        outcome, trace = function.trace(call, self.trial.caller.timeout, True, most_lines, notes)
+        self._work += TRY_WORK + COMPILING * len(function.lines)
+        self._work += trace.lines_run * (NOTING if notes else 1)
+        return outcome, trace
 
     def _candidates(
         self, scene: Scene, base: Rewrite, statements: Sequence[Statement]

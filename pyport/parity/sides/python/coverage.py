@@ -61,13 +61,14 @@ class Watch:
         self._reported |= new
         return new
 
-    def __call__(self, tree: ast.Module, function: types.FunctionType) -> None:
+    def __call__(self, tree: ast.Module, _: object, function: types.FunctionType) -> None:
         if function not in self._functions:
             return
         function.__globals__[_NOTE] = self._reached.add
         for statement in tree.body:
             for node in list(ast.walk(statement)):
                 self._add_notes(node, function.__code__)
+        ast.fix_missing_locations(tree)
 
     def _add_notes(self, node: ast.AST, code: types.CodeType) -> None:
         if isinstance(node, ast.Lambda):

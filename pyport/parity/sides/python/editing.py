@@ -20,8 +20,9 @@ from typing import Any
 from pyport.parity.model import edits as text_edits
 from pyport.parity.sides.python.usercode import code_objects
 
-# Changes, in place, a tree of the top-level statements that hold the function.
-Edit = Callable[[ast.Module, types.FunctionType], None]
+# Changes, in place, a tree of the top-level statements that hold the function. It is also given
+# the tree's nodes, by their places in ast.walk of the whole file. What it adds needs locations.
+Edit = Callable[[ast.Module, dict[int, ast.AST], types.FunctionType], None]
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
@@ -85,15 +86,12 @@ def _places(text: str) -> dict[ast.AST, int]:
     return {node: index for index, node in enumerate(ast.walk(_shared_tree(text)))}
 
 
-def by_place(tree: ast.Module, function: types.FunctionType) -> dict[int, ast.AST]:
-    """The nodes of the tree that an `Edit` gets, by their places in ast.walk of the whole file."""
-    text = text_of(function.__code__.co_filename)
-    places, shared = _places(text), statements_around(function.__code__, _shared_tree(text))
-    return {
-        places[old]: new
-        for pair in zip(shared, tree.body, strict=True)
-        for old, new in zip(*map(ast.walk, pair), strict=True)
-    }
+@functools.cache
+def _packed(code: types.CodeType, text: str) -> bytes:
+    """The statements around `code`, and their nodes by place. Unpacking copies them quickly."""
+    statements, places = statements_around(code, _shared_tree(text)), _places(text)
+    nodes = {places[node]: node for each in statements for node in ast.walk(each)}
+    return pickle.dumps((statements, nodes))
 
 
 def edit_of(unit: str, node: Any) -> text_edits.Edit:
@@ -154,9 +152,10 @@ def _recompiled(function: types.FunctionType, edits: Sequence[Edit]) -> types.Co
     if position is None:
         return old
     # A file may hold a hundred functions, so copying one is far quicker than parsing them all.
-    tree = ast.Module(pickle.loads(pickle.dumps(statements_around(old, _shared_tree(text)))), [])
+    statements, nodes = pickle.loads(_packed(old, text))
+    tree = ast.Module(statements, [])
     for edit in edits:
-        edit(tree, function)
+        edit(tree, nodes, function)
     return _namesakes(old, _compiled(tree.body, old.co_filename, _flags(old)))[position]
 
 
@@ -187,7 +186,7 @@ def _compiled_whole(text: str, flags: int) -> list[types.CodeType]:
 
 
 def _compiled(statements: list[ast.stmt], unit: str, flags: int) -> list[types.CodeType]:
-    tree = ast.fix_missing_locations(ast.Module(statements, []))
+    tree = ast.Module(statements, [])
     with warnings.catch_warnings(action="ignore"):
         return list(code_objects(compile(tree, unit, "exec", flags, dont_inherit=True)))
 

@@ -9,6 +9,7 @@ import linecache
 import marshal
 import os
 import sys
+import time
 import types
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -46,6 +47,7 @@ class Interpreter:
     def __init__(self) -> None:
         self._worker = start_worker(_RUNNER, self.kind)
         self.losses: Counter[tuple[Target, rewrite.Rewrite | None]] = Counter()  # hangs and crashes
+        self.slowest: dict[Target, float] = {}  # the seconds that a batch of unedited code took
 
     def start(self) -> None:
         """In the background, unless it is running."""
@@ -120,12 +122,18 @@ class Function:
     ) -> list[Outcome]:
         """Each line in `watch` is reported once, by the first of the calls to reach it."""
         change, guarded = change or self.change, guarded or self.interpreter.guards_all
+        slowest, began = self.interpreter.slowest.get(self.target, 0), time.monotonic()
+        if change and slowest:  # an edit often makes a loop endless, and no verdict rests on one
+            timeout = min(timeout, 1 + 10 * slowest)
         try:
             request = ("run", self.target, calls, change, frozenset(watch), guarded)
             return self.interpreter.ask(*request, timeout=timeout, calls=len(calls))
         except Stopped as stopped:
             self.interpreter.losses[self.target, self.change] += 1
             return lost(stopped, len(calls), timeout, "the interpreter")
+        finally:
+            if not change:
+                self.interpreter.slowest[self.target] = max(slowest, time.monotonic() - began)
 
     def trace(
         self, call: Call, timeout: float, guarded: bool, most_lines: int, notes: bool = True

@@ -204,12 +204,14 @@ def _shown(node: ast.AST, numpy_name: str = "np") -> str:
     return text.replace(_NUMPY, numpy_name).replace(_SCIPY, "scipy")
 
 
-def apply(rewrite: Rewrite, tree: ast.Module, function: types.FunctionType) -> None:
+def apply(
+    rewrite: Rewrite, tree: ast.Module, nodes: dict[int, ast.AST], function: types.FunctionType
+) -> None:
     """An `editing.Edit`, once it is given its rewrite."""
     unit, scope = function.__code__.co_filename, function.__globals__
     if any(change.site[0] == unit for change in rewrite.changes):
         scope.update({_NUMPY: numpy, _SCIPY: scipy})
-        applier = _Applier(rewrite, unit, editing.by_place(tree, function), scope)
+        applier = _Applier(rewrite, unit, nodes, scope)
         for statement in tree.body:
             applier.generic_visit(statement)
 
@@ -225,8 +227,13 @@ class _Applier(ast.NodeTransformer):
         for change in rewrite.changes:
             if change.site[0] == unit and change.site[1] in nodes:
                 self.rules.setdefault(nodes[change.site[1]], []).append(change.rule)
+        self._lines = {node.lineno for node in self.rules}
 
     def visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.stmt):  # most have no change, and a search makes many copies
+            last = node.end_lineno or node.lineno
+            if not any(editing.first_line(node) <= line <= last for line in self._lines):
+                return node
         new = self.generic_visit(node)
         for rule in self.rules.get(node, ()):
             new = rule.apply(new, self._scope) or new

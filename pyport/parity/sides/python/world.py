@@ -108,7 +108,7 @@ class World:
 
 
 def _take_modules(packages: set[str]) -> dict[str, types.ModuleType]:
-    inside = tuple(f"{name}." for name in packages)
-    names = [name for name in sys.modules if name.startswith(inside)] if packages else []
+    inside = tuple(f"{name}." for name in packages if hasattr(sys.modules.get(name), "__path__"))
+    names = [name for name in sys.modules if name.startswith(inside)] if inside else []
     names += [name for name in packages if name in sys.modules]
     return {name: sys.modules.pop(name) for name in names}
