@@ -8,12 +8,13 @@ from typing import Any
 import hypothesis
 import numpy as np
 from hypothesis import strategies as st
+from hypothesis.control import current_build_context
 
 from pyport.errors import InputError
 from pyport.parity import live
 from pyport.parity.calling.callers import require_running
 from pyport.parity.calling.port import Pair, Port
-from pyport.parity.compare.outputs import make_comparator
+from pyport.parity.compare.outputs import Failure, make_comparator
 from pyport.parity.explain.findings import Diagnosis
 from pyport.parity.inputs import contract_file, generate, originals
 from pyport.parity.inputs.contract_reader import in_header_order, read_contract
@@ -105,21 +106,23 @@ def assert_same(
     except Undecided as why:
         raise AssertionError(f"{pair.original.name}: {why.verdict}: {why}") from None
     if failure:
-        findings, *_ = Diagnosis.of(pair.original).findings(
-            trial, Tally(set(), set(), failures={None: [failure]}), patching=False
-        )
-        result = Result(
-            pair.original.name,
-            DIFFERS,
-            examples=1,
-            findings=findings,
-            convention=trial.caller.in_words([failure.case.form]),
-        )
-        raise AssertionError(plain_text(result))
+        raise AssertionError(_report(pair, trial, failure))
     if missing := not_compared(trial):
         raise AssertionError(
             f"{pair.original.name}: partial: the port does not return {', '.join(missing)}"
         )
+
+
+def _report(pair: Pair, trial: Trial, failure: Failure) -> str:
+    """Hypothesis shows only the last of the many failures that it meets as it shrinks."""
+    if hypothesis.currently_in_test_context() and not current_build_context().is_final:
+        return f"{pair.original.name}: differs: {failure.difference.text}"
+    tally = Tally(set(), set(), failures={None: [failure]})
+    findings, *_ = Diagnosis.of(pair.original).findings(trial, tally, patching=False)
+    convention = trial.caller.in_words([failure.case.form])
+    return plain_text(
+        Result(pair.original.name, DIFFERS, examples=1, findings=findings, convention=convention)
+    )
 
 
 @functools.cache

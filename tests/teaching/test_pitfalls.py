@@ -28,7 +28,7 @@ OF_THE_COURSE = {cause.key for known in profile().functions.values() for cause i
 
 @pytest.fixture(scope="module")
 def bench():
-    with bench_for(list(EXAMPLES.values()), inputs=8) as bench, np.errstate(all="ignore"):
+    with bench_for(list(EXAMPLES.values()), inputs=20) as bench, np.errstate(all="ignore"):
         yield bench
 
 

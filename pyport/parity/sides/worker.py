@@ -26,6 +26,7 @@ from pyport.parity.model.outcome import SKIPPED, Outcome, Status
 
 SETUP_SECONDS = 120.0  # starting up and moving data are not held to the limit on one call
 MOST_BYTES = 3 * 10**9  # that a worker may hold in memory, with the processes that it starts
+PIPE_BYTES = 2**20
 _PULSE = "PYPORT_PULSE"
 Message = list[bytearray] | None  # None when the other end has gone
 _dying = threading.Lock()
@@ -76,7 +77,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            pipesize=2**20,
+            pipesize=PIPE_BYTES,
             cwd=self.home,
             env=env,
             start_new_session=True,  # Ctrl-C is for the parent, which then ends the child

@@ -1,7 +1,6 @@
 """Checks a student's Python, in a process of its own and under the guard."""
 
 import contextlib
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,9 +16,8 @@ from pyport.parity.model.result import Result
 from pyport.parity.request import Request
 from pyport.parity.sides.python import functions, source
 from pyport.parity.sides.python.functions import Function
-from pyport.parity.sides.worker import Stopped, Worker
+from pyport.parity.sides.worker import Stopped
 from pyport.teaching.grading.assignment import Assignment
-from pyport.teaching.grading.forking import ForkedWorker, preload
 from pyport.teaching.grading.outlines import python_files
 
 
@@ -32,7 +30,6 @@ class _Confined(functions.Interpreter):
     """A function that is only slow could otherwise hold the class up for hours."""
 
     guards_all = True
-    kind = ForkedWorker if sys.platform == "linux" else Worker
 
     def __init__(self, seconds: float) -> None:
         super().__init__()
@@ -56,7 +53,6 @@ class _Confined(functions.Interpreter):
 def check_python(folder: Path, assignment: Assignment) -> tuple[list[Result], list[str]]:
     """A result for each definition of an assigned function, and notes for the student."""
     setting = assignment.setting
-    preload(folder)
     seconds = allowance(setting.options)
     with contextlib.closing(_Confined(seconds)) as interpreter:
         try:

@@ -125,7 +125,7 @@ def _named_plainly(root: Path, uploads: Sequence[str]) -> list[str]:
         # A check never opens a file with such a name, taking it for a course's upload script.
         if file.suffix in (".py", ".ipynb") and folders.GRADING.search(file.name):
             own = file.with_stem(f"my_{file.stem}")
-            if not own.exists() and "coursera" not in rough_text(file).lower():
+            if not own.exists() and "coursera" not in _rough_text(file).lower():
                 notes.append(f"{file.name} is called {own.name} here.")
                 file.rename(own)
     return notes
@@ -133,18 +133,18 @@ def _named_plainly(root: Path, uploads: Sequence[str]) -> list[str]:
 
 def _is_named_in_code(file: Path, root: Path) -> bool:
     code = (each for each in root.rglob("*") if _is_code(each.name) and each.is_file())
-    return any(file.name in rough_text(each) for each in code)
+    return any(file.name in _rough_text(each) for each in code)
 
 
 def _is_new_version(file: Path, other: Path) -> bool:
     """hw-1.py and hw-2.py may as well be two parts of the work."""
     if file.suffix not in (".py", ".ipynb"):
         return file.suffix == ".m"
-    new, old = ({*_DEFINED.findall(rough_text(each))} for each in (file, other))
+    new, old = ({*_DEFINED.findall(_rough_text(each))} for each in (file, other))
     return old <= new
 
 
-def rough_text(file: Path) -> str:
+def _rough_text(file: Path) -> str:
     """Enough to search, whatever it says of its encoding."""
     return file.read_bytes().decode(errors="replace")
 

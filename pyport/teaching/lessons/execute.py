@@ -19,7 +19,7 @@ from pyport.parity.model.outcome import Call
 from pyport.parity.model.values import cell
 from pyport.parity.sides import folders
 from pyport.parity.sides.octave.session import TIMEOUT, Octave, Place
-from pyport.parity.sides.python.functions import start_worker
+from pyport.parity.sides.python.starting import start_worker
 from pyport.parity.sides.worker import Stopped, lost
 from pyport.paths import OCTAVE_REF
 from pyport.teaching.lessons import python_side

@@ -117,12 +117,17 @@ class Octave:
         nargout: int = 1,
         folder: Path | None = None,
         timeout: float = TIMEOUT,
+        anywhere: bool = False,
     ) -> Any:
-        """One call: its output, or a tuple of them. Raises OctaveError."""
+        """One call: its output, or a tuple of them. Raises OctaveError.
+
+        A function of pyport's own can run `anywhere`, even with a user's files in sight.
+        """
         if folder is not None and not folder.is_dir():
             raise OctaveError(f"{folder} is not a folder")
         call = Call(tuple(map(canonical, args)), nargout)
-        (outcome,) = self.batch(name, [call], Place(folder), timeout)
+        stay = anywhere and self._last_place.owner is not None  # moving is slow
+        (outcome,) = self.batch(name, [call], self._last_place if stay else Place(folder), timeout)
         if outcome.failed:
             raise OctaveError(outcome.message)
         return outcome.outputs[0] if nargout == 1 else outcome.outputs
@@ -139,7 +144,7 @@ class Octave:
             self.feval("assignin", "base", name, value, nargout=0)
 
     def version(self) -> str:
-        return self.feval("version")
+        return self.feval("builtin", "OCTAVE_VERSION", anywhere=True)
 
 
 def _environment() -> dict[str, str]:

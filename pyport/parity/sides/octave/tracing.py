@@ -58,10 +58,10 @@ class Notes:
 
     def start(self) -> None:
         limits = [len(self._sites), MOST_PASSES, SMALL_BYTES, MOST_BYTES]
-        self._octave.feval("pyport_note", 0, limits, nargout=0)
+        self._octave.feval("pyport_note", 0, limits, nargout=0, anywhere=True)
 
     def collect(self) -> Trace:
-        kept = self._octave.feval("pyport_note").ravel()
+        kept = self._octave.feval("pyport_note", anywhere=True).ravel()
         sites = (self._sites[int(number.item()) - 1] for number in kept[::2])
         steps = [
             Step(statement, name, value, statement.unit)

@@ -28,31 +28,27 @@ from pyport.parity.sides import folders
 from pyport.parity.sides.python import listing, project, rewrite, source, usercode
 from pyport.parity.sides.python.matrices import passes_matrices
 from pyport.parity.sides.python.messages import Description, InFile, Pickled, Target
-from pyport.parity.sides.worker import Stopped, Worker, lost
+from pyport.parity.sides.python.starting import expect, start_worker
+from pyport.parity.sides.worker import Stopped, lost
 
 _CODE = (".py", ".ipynb", *project.EXTENSIONS)
 _RUNNER = "pyport.parity.sides.python.runner"
-
-
-def start_worker(module: str, kind: type[Worker] = Worker) -> Worker:
-    return kind(module, os.environ | {"MPLBACKEND": "agg"})
 
 
 class Interpreter:
     """The worker for one check. It is never reused, so it cannot hold stale code."""
 
     guards_all = False  # and not only the calls that ask for the guard
-    kind = Worker
 
     def __init__(self) -> None:
-        self._worker = start_worker(_RUNNER, self.kind)
+        self._worker = start_worker(_RUNNER)
         self.losses: Counter[tuple[Target, rewrite.Rewrite | None]] = Counter()  # hangs and crashes
         self.slowest: dict[Target, float] = {}  # the seconds that a batch of unedited code took
 
     def start(self) -> None:
         """In the background, unless it is running."""
         if not self._worker.ready:
-            self._worker = start_worker(_RUNNER, self.kind)
+            self._worker = start_worker(_RUNNER)
 
     def ask(self, function: str, *args: Any, timeout: float = 0, calls: int = 0) -> Any:
         self.start()
@@ -183,6 +179,7 @@ def in_files(path: Path, interpreter: Interpreter) -> tuple[list[Function], list
     path = Path(os.path.normpath(path.absolute()))
     files = project.Project(path if path.is_dir() else path.parent)
     paths, notes = _readable_files(files) if path.is_dir() else ([path], [])
+    expect("\n".join(unit.text for each in paths for unit in files.units(each)))
     listed = listing.functions_in(paths, files)
     own = {each.name for each in listed if not each.imported}
     around = Surroundings(
@@ -291,4 +288,5 @@ def _pickled(function: Callable[..., Any]) -> Pickled:
             raise InputError(f"uses something that cannot go to another process: {error}") from None
     units = {each.__code__.co_filename for each in reachable}
     cells = tuple((unit, "".join(linecache.getlines(unit))) for unit in sorted(units))
+    expect("\n".join(text for _, text in cells))
     return Pickled(content.getvalue(), cells)

@@ -12,8 +12,9 @@ from pyport.errors import InputError
 from pyport.parity.model.options import Options
 from pyport.parity.sides import folders
 from pyport.parity.sides.python import docstrings, listing, project, sampling, scratch, source
-from pyport.parity.sides.python.functions import Function, Interpreter, start_worker
+from pyport.parity.sides.python.functions import Function, Interpreter
 from pyport.parity.sides.python.messages import Drive, InFile, PythonCall
+from pyport.parity.sides.python.starting import start_worker
 from pyport.parity.sides.worker import Stopped
 
 SCRIPT_TIMEOUTS = 12  # a script, or one test, may take this many times the limit on one call

@@ -17,9 +17,10 @@ from pyport.parity.model.outcome import Outcome, Status
 from pyport.parity.model.trace import Trace
 from pyport.parity.model.values import Opaque
 from pyport.parity.sides import folders, worker
-from pyport.parity.sides.python import editing, functions, repair, scratch, source, usercode
+from pyport.parity.sides.python import editing, repair, scratch, source, usercode
 from pyport.parity.sides.python.messages import MissingPackage
 from pyport.parity.sides.python.plain import plain
+from pyport.parity.sides.python.starting import start_worker
 from pyport.parity.sides.python.tracing import Tracer
 
 _DATA = (np.ndarray, np.generic, int, float, complex, str, list, tuple, dict, range)
@@ -28,7 +29,7 @@ _WAITS = ("show", "pause", "ginput", "waitforbuttonpress")
 
 def run(path: Path, seed: int, limit: float) -> tuple[Outcome, Trace, Path]:
     """How it ended, its trace, and the copy of its folder, which the trace's files are in."""
-    with contextlib.closing(functions.start_worker(__name__)) as process:
+    with contextlib.closing(start_worker(__name__)) as process:
         process.send("run_here", path, seed)
         try:
             return process.receive(limit, 1)

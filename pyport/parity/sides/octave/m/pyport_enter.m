@@ -80,8 +80,8 @@ function hides = path_hides_a_function(front, back, library)
 end
 
 function hides = hides_a_function(folder, library)
-  % A user's load.m or length.m would break oct2py, if it were still in sight after the batch.
-  files = readdir(folder);
+  % A user's load.m or length.m would break the harness, if it were still in sight after the batch.
+  files = setdiff(readdir(folder), {'demo.m', 'example.m', 'test.m'});  % common, and harmless
   hides = any(ismember(files, strcat('@', [pyport_classes(), {'cell', 'struct'}])));
   for file = files(endsWith(files, '.m'))(:)'
     hides = hides || exist(file{1}(1:end - 2), 'builtin') ...

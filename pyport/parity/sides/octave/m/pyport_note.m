@@ -6,15 +6,17 @@ function kept = pyport_note(site, value)
   % The user's files are in sight, and may be named like any function, so this calls few.
   persistent most small room passes tick count ticks sites values
   if nargin == 0
-    [~, order] = sort(ticks);
+    [~, order] = builtin('sort', ticks);
     order = order(ticks(order) > 0);
-    kept = [num2cell(sites(order)); values(order)](:)';
+    kept = [builtin('num2cell', sites(order)); values(order)](:)';
     values = {};
   elseif site == 0
     mlock();  % scripts start with `clear all`
-    [count, most, small, room] = num2cell(value){:};
+    [count, most, small, room] = builtin('num2cell', value){:};
     % The first place of each site is for its latest value, once its passes are used up.
-    [passes, ticks, sites, values] = deal(zeros(1, count), zeros(1, count), 1:count, cell(1, count));
+    sites = 1:count;
+    passes = ticks = 0 * sites;
+    values = builtin('cell', 1, count);
     tick = 0;
   else
     bytes = 8 * builtin('numel', value) + builtin('sizeof', value);  % sparse ones travel in full
