@@ -224,6 +224,24 @@ def drive(write, check_files, tmp_path):
             "' '",
             "doubled spaces",
         ),
+        (
+            "y = f(h, c)\n a = h(1) - c(2);\n b = h(2) - c(1);\n if a == b\n y = a;\n else\n"
+            " y = (a - b) / log(a / b);\n end",
+            "f([140 70], [20 55]);",
+            "def f(h, c):\n    a, b = h[0] - c[1], h[1] - c[0]\n    return (a - b) / "
+            "np.log(a / b){}",
+            " if a != b else a",
+            "",
+            "coarse numbers",
+        ),
+        (
+            "y = f(x)\n y = isequal(x(1:10), flipud(x(11:20)));",
+            "h = [4 7 1 9 3 8 2 6 5 7]'; f([h; flipud(h)]); f([h; h]);",
+            "def f(x): return (x[:{0}] == x[::-1][:{0}]).all()",
+            10,
+            9,
+            "one element changed",
+        ),
     ],
     ids=lambda value: str(value)[:12],
 )

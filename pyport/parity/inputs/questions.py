@@ -214,7 +214,8 @@ class _Reader:
             if len(key) == 1 and key[0].kind == "text" and self._constant(value) is not None:
                 self.defaults.append((key[0].text, self._constant(value)))
         if (indexed := self.origins.get(name)) and len(indexed.places) == 1:
-            literals = [each[0].text for each in arguments if len(each) == 1]
+            ends = (split(each, {":"})[-1] for each in arguments)  # p(3), or q(2:4)
+            literals = [each[0].text for each in ends if len(each) == 1]
             self.subscripts |= {
                 (min(indexed.places), int(each)) for each in literals if each.isdigit()
             }

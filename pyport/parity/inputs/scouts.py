@@ -15,6 +15,7 @@ import numpy as np
 from pyport.parity.compare.values import magnitude
 from pyport.parity.inputs.draft import Draft, Random, bounds_around
 from pyport.parity.inputs.edges import Recipe, for_part, set_to
+from pyport.parity.inputs.moving import moved_to
 from pyport.parity.model.case import Case, Edge
 from pyport.parity.model.hints import Hints, Topic
 from pyport.parity.model.values import is_numeric, is_text, is_whole
@@ -55,6 +56,7 @@ def _recipes(cases: Sequence[Case], hints: Hints) -> Iterator[Recipe]:
     why = "it runs code that the other inputs do not"
     if len(parts) > 1:
         yield Recipe(Edge("several arguments moved", why), _several, 60)
+    yield Recipe(Edge("coarse numbers", why), _coarse, 120)
     numeric = [name for name, (_, value) in parts.items() if is_numeric(value)][:8]
     for a, b in itertools.combinations(numeric, 2):
         if parts[a][1].shape == parts[b][1].shape:
@@ -98,6 +100,18 @@ def _several(draft: Draft, random: Random) -> Draft | None:
     for i, value in enumerate(draft.values):
         if is_numeric(value) and value.dtype.kind == "f" and random.integers(3):
             draft = _times(2 ** random.uniform(-1.5, 1.5), draft, i, random) or draft
+    return draft
+
+
+def _coarse(draft: Draft, random: Random) -> Draft | None:
+    """For a test that two computed values are equal. On a coarse grid they often are."""
+    for i, (spec, value) in enumerate(zip(draft.form.specs, draft.values, strict=True)):
+        movable = spec.is_quantity or (draft.form.is_open and spec.size not in draft.form.shaping)
+        if movable and is_numeric(value) and value.dtype == float and (size := magnitude(value)):
+            step = max(10 ** np.floor(np.log10(size / 2)), spec.whole)
+            steps = np.round(value * random.uniform(0.6, 1.4, value.shape) / step)
+            new = step * np.where(steps == 0, np.sign(value), steps)
+            draft = moved_to(draft, i, new) if draft.form.is_open else draft.with_value(i, new)
     return draft
 
 
