@@ -1,6 +1,5 @@
 """Exercise 2: logistic regression."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -34,8 +33,8 @@ def _costs(folder: Path | None) -> list[RealCall]:
     figures = {"ex2 cost at 0": output(0), "ex2 gradient at 0": output(1)}
     calls = [call_on(exams, [0, 0, 0], X, y, figures=figures)]
     if exams.from_course:
-        best = call_on(exams, _OPTIMUM, X, y, figures={"ex2 cost at the optimum": output(0)})
-        calls.append(replace(best, label="ex2data1, at the optimum"))
+        figures = {"ex2 cost at the optimum": output(0)}
+        calls.append(call_on(exams, _OPTIMUM, X, y, figures=figures, detail="at the optimum"))
     return calls
 
 

@@ -41,13 +41,11 @@ def _trained(folder: Path | None, name: str) -> tuple[Dataset, Any, Any, list[np
 def _costs(folder: Path | None) -> list[RealCall]:
     digits, X, y, weights = _trained(folder, "ex4data1")
     return [
-        replace(
-            call_on(
-                digits,
-                *(unrolled(weights), 400, 25, 10, X, y, penalty),
-                figures={f"ex4 cost, lambda {penalty}": output(0)},
-            ),
-            label=f"the digits, lambda {penalty}",
+        call_on(
+            digits,
+            *(unrolled(weights), 400, 25, 10, X, y, penalty),
+            figures={f"ex4 cost, lambda {penalty}": output(0)},
+            detail=f"lambda {penalty}",
         )
         for penalty in (0, 1)
     ]

@@ -1,7 +1,6 @@
 """Exercise 5: regularised linear regression, bias and variance."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -74,7 +73,7 @@ def _fits(folder: Path | None) -> list[RealCall]:
     curve = {"ex5 degree 8: validation and test error": errors(curved, "val", "test")}
     return [
         call_on(dam, with_ones(dam.X), dam.y, 0, figures=line),
-        replace(call_on(dam, with_ones(powers), dam.y, 3, figures=curve), label="degree 8"),
+        call_on(dam, with_ones(powers), dam.y, 3, figures=curve, detail="degree 8"),
     ]
 
 

@@ -53,13 +53,11 @@ def _costs(folder: Path | None) -> list[RealCall]:
     params = unrolled([weights.X[:5, :3], weights.variables["Theta"][:4, :3]])
     Y, R = (movies.variables[name][:5, :4] for name in "YR")
     return [
-        replace(
-            call_on(
-                movies,
-                *(params, Y, R == 1, 4, 5, 3, penalty),
-                figures={f"ex8 cost of 5 movies, lambda {penalty}": output(0)},
-            ),
-            label=f"five movies, lambda {penalty}",
+        call_on(
+            movies,
+            *(params, Y, R == 1, 4, 5, 3, penalty),
+            figures={f"ex8 cost of 5 movies, lambda {penalty}": output(0)},
+            detail=f"lambda {penalty}",
         )
         for penalty in (0, 1.5)
     ]

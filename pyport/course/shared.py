@@ -102,13 +102,16 @@ def real_call(label: str, data: Dataset | None, *args: Any, **rest: Any) -> Real
     return RealCall(label, tuple(columns), note=note, **rest)
 
 
-def call_on(data: Dataset, *args: Any, figures: Mapping[str, Any] | None = None) -> RealCall:
+def call_on(
+    data: Dataset, *args: Any, figures: Mapping[str, Any] | None = None, detail: str = ""
+) -> RealCall:
     """For later exercises, whose stand-ins do not give the course's figures and so show none."""
-    call = real_call(data.name, data, *args)
+    label = data.name if data.from_course else f"a stand-in for {data.name}"
+    call = real_call(f"{label}, {detail}" if detail else label, data, *args)
     if data.from_course:
         note = f"The figures of later exercises are from the course's files in {data.path.parent}."
         return replace(call, figures=figures or {}, note=note)
-    return replace(call, label=f"a stand-in for {data.name}", note=_STAND_INS)
+    return replace(call, note=_STAND_INS)
 
 
 def with_ones(X: np.ndarray) -> np.ndarray:

@@ -32,6 +32,8 @@ def recipes(case: Case, hints: Hints) -> Iterator[Recipe]:
     if hints.uses("round rint around"):
         edge = Edge("round numbers", "dividing by them gives exact halves")
         yield Recipe(edge, _round_numbers, 24)
+        edge = Edge("small counts", "a ratio of those is often an exact half")
+        yield Recipe(edge, _small_counts, 100)
     if hints.divisors and hints.uses("ceil floor fix // %"):
         edge = Edge("exact multiples", "whole numbers often divide with nothing left")
         yield Recipe(edge, functools.partial(_multiples, sorted(hints.divisors)), 12)
@@ -85,6 +87,15 @@ def _round_numbers(draft: Draft, random: Random) -> Draft | None:
     factor = random.choice([1, 5, 25])
     new = factor * 2 ** np.round(np.log2(old / factor))
     return moved_to(draft, i, np.full((1, 1), new)) if new % 2 == 0 else None
+
+
+def _small_counts(draft: Draft, random: Random) -> Draft | None:
+    """From the low end of their range."""
+    counts = [i for i, spec in enumerate(draft.form.specs) if _are_counts(spec) and not spec.traits]
+    for i in counts:
+        low, _ = draft.form.specs[i].range_for(draft.sizes)
+        draft = draft.with_value(i, low + random.integers(4, size=draft.values[i].shape) + 0.0)
+    return draft if counts else None
 
 
 def _multiples(divisors: Sequence[int], draft: Draft, random: Random) -> Draft | None:

@@ -50,7 +50,11 @@ def _subjects(question: Question, case: Case) -> Iterator[tuple[Spec, Any, bool]
     ]
     kind = is_text if question.topic is Topic.TEXT else is_numeric
     about = [(spec, value) for spec, value in about if kind(value)]
-    return ((spec, value, question.direct and len(about) == 1) for spec, value in about)
+    direct = question.direct
+    if question.topic is Topic.SIZE and question.places and float(question.constant) > 3:
+        # What is computed from one array and some scalars nearly always has that array's size.
+        about, direct = [each for each in about if each[0].layout != "scalar"], True
+    return ((spec, value, direct and len(about) == 1) for spec, value in about)
 
 
 def _for_question(question: Question, case: Case) -> Found:
@@ -87,7 +91,7 @@ def _answering(
             "constants",
             f"of size near {constant:g}",
             functools.partial(_of_size, int(constant)),
-            6,
+            15,
         )
     if topic is Topic.SQUARE:
         return "square", "square", _square, 4
@@ -208,4 +212,6 @@ def with_special(word: str, draft: Draft, i: int, random: Random) -> Draft | Non
         return None
     value = value.astype(np.result_type(value, np.float32))
     value.flat[random.integers(value.size, size=1 + value.size // 8)] = SPECIALS[word]
-    return draft.with_value(i, value, words=spec.words - {"whole"} | {word})
+    by_chance = {"whole", "full rank", "sorted", "descending", "distinct"}  # a gap spoils these
+    lost = by_chance if draft.form.is_open else set()
+    return draft.with_value(i, value, words=spec.words - lost | {word})

@@ -74,10 +74,13 @@ def recipes(case: Case, hints: Hints) -> Iterator[Recipe]:
     parts = list(zip(case.form.placed_specs, case.form.split(case.args), strict=True))
     for promise in hints.promises:
         own = [(spec, value) for (place, spec), value in parts if place == promise.place]
-        if len(own) == 1 and is_numeric(own[0][1]) and own[0][1].size:
-            name, why = own[0][0].name, f'its help says "{promise.words}"'
-            for title, change, bold in _keeping(promise, *own[0], case):
-                yield Recipe(Edge(f"{name} {title}", why, bold=bold), for_part(name, change), 6)
+        if len(own) > 1:  # a table: only a gap in the data makes sense for any of its columns
+            own = [each for each in own if promise.topic is Topic.NAN and not each[0].whole][-4:]
+        why = f'its help says "{promise.words}"'
+        for spec, value in (each for each in own if is_numeric(each[1]) and each[1].size):
+            for title, change, bold in _keeping(promise, spec, value, case):
+                edge = Edge(f"{spec.name} {title}", why, bold=bold)
+                yield Recipe(edge, for_part(spec.name, change), 6)
 
 
 def _keeping(

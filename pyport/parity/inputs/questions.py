@@ -278,6 +278,10 @@ class _Reader:
         counts_arguments = any(each.text in ("nargin", "nargout") for each in subject)
         if constant is None or counts_arguments or self._constant(subject) is not None:
             return
+        if len(subject) > 2 and subject[-2].text in ("+", "-") and isinstance(constant, float):
+            offset, rest = self._constant(subject[-2:]), self._origin(subject[:-2])
+            if isinstance(offset, float) and rest and rest.is_size:  # as in max(1, n - 19)
+                subject, constant = subject[:-2], constant - offset
         origin = self._origin(subject) or _Origin(frozenset())
         if isinstance(constant, str):
             topic = Topic.TEXT
