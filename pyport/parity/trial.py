@@ -7,6 +7,7 @@
 
 import functools
 import itertools
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -80,11 +81,13 @@ class Trial:
     def run(self) -> Tally:
         reference, probes = self.reference, self.prepared.tried
         tally = Tally(set(reference.lines), set(self.caller.main.function.lines))
+        has_figures = any(call.figures for call in reference.calls)  # those come after the probes
         for batch in itertools.chain([probes], reference.ordinary(probes)):
             self._examine(batch, tally)
             generated = sum(not each.case.label for each in tally.failures.get(None, []))
-            if self._is_lost or (generated >= 2 and batch is not probes):
-                break
+            enough = 2 if batch is not probes else math.inf if has_figures else SEVERAL
+            if self._is_lost or generated >= enough:
+                break  # it differs, and there are failures enough to explain
         if None not in tally.failures:
             self._examine(self._first_output_alone(tally.passing), tally)
         if None not in tally.failures and tally.bases and not reference.options.skip_edges:

@@ -195,7 +195,7 @@ def computes(model: Callable[..., Any]) -> Test:
 
 @dataclass(frozen=True)
 class CuredBy:
-    """A test whose rules can be read, so that a patch of several faults can try them too."""
+    """Holds if the port agrees once one of `rules` is applied. A patch search tries them too."""
 
     rules: tuple[Rule, ...]
     octave_names: str = ""  # if any, the cause is true only of an original that uses one of them
@@ -213,11 +213,6 @@ class CuredBy:
                 if _cures(evidence, change):
                     return Proof(change=change)
         return None
-
-
-def cured_by(*rules: Rule) -> Test:
-    """Holds if the port agrees once one of `rules` is applied to its code."""
-    return CuredBy(rules)
 
 
 def _cures(evidence: Evidence, change: Rewrite) -> bool:

@@ -91,7 +91,7 @@ def _answering(
             "constants",
             f"of size near {constant:g}",
             functools.partial(_of_size, int(constant)),
-            15,
+            15 if constant <= 100 else 3,  # large arrays are slow
         )
     if topic is Topic.SQUARE:
         return "square", "square", _square, 4

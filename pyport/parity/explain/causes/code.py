@@ -66,7 +66,7 @@ class _CuredIfApplicable(CuredBy):
 
 
 def edit(*rules: Rule) -> Test:
-    """As `cured_by`, but it costs nothing where the code has no place for any of the rules."""
+    """As `CuredBy`, but it costs nothing where the code has no place for any of the rules."""
     return _CuredIfApplicable(rules)
 
 
