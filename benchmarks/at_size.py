@@ -24,6 +24,10 @@ def {name}(x, share):
         y[i] = share * x[i] + (1 - share) * y[i - 1] / {number}{extra}
     return y
 """
+SLIPS = {
+    "a fault that gets a patch": {"start": 2},
+    "a fault that no edit cures": {"extra": " + x[0] * x[-1] + x.mean()"},
+}
 LARGE = {
     "whiten.m": "function Z = whiten(X)\n Z = X / chol(X' * X / rows(X) + eye(columns(X)));\nend",
     "slow.m": "whiten(randn(4000, 900));",
@@ -41,7 +45,7 @@ def residuals(h, y): return h.reshape(-1, 1) - y.ravel()
 
 
 def rows() -> Iterator[Row]:
-    for job in (side_by_side, large_calls, faults):
+    for job in (side_by_side, large_calls, faults, faults_in_a_long_run):
         with tempfile.TemporaryDirectory() as folder:
             yield from job(Path(folder))
 
@@ -88,10 +92,19 @@ def large_calls(folder: Path) -> Iterator[Row]:
 def faults(folder: Path) -> Iterator[Row]:
     line = toolbox(folder, 1)
     matching, _ = best_time(lambda: run(folder, line))
-    for work, slip in (
-        ("a fault that gets a patch", {"start": 2}),
-        ("a fault that no edit cures", {"extra": " + x[0] * x[-1] + x.mean()"}),
-    ):
+    for work, slip in SLIPS.items():
         toolbox(folder, 1, **slip)
         seconds, _ = best_time(lambda: run(folder, line, 1))
         yield Row(work, seconds, "the same function matching", matching, 1 / 5, 1 / 2)
+
+
+def faults_in_a_long_run(folder: Path) -> Iterator[Row]:
+    """Here start-up counts for little."""
+    line = toolbox(folder, 100)
+    matching, _ = best_time(lambda: run(folder, line), at_least=1)
+    for work, slip in SLIPS.items():
+        toolbox(folder, 100, **slip)
+        seconds, _ = best_time(lambda: run(folder, line, 1), at_least=1)
+        yield Row(
+            f"100 functions, each with {work}", seconds, "all matching", matching, 1 / 5, 1 / 2
+        )

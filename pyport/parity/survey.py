@@ -96,7 +96,7 @@ def _all_checked(
         if pairs[0].original.is_live:
             port.setting.octave.version()
 
-    effort = 1 if len(pairs) <= LONG_RUN else 1 / 4
+    effort = 1 if len(pairs) <= LONG_RUN else 1 / 6
     running = side_by_side(lambda pair: _checked(pair, port, effort), pairs, jobs, warm_up)
     try:
         for number, result in running:

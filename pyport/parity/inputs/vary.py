@@ -5,6 +5,7 @@ numbers are redrawn from the call's own, which also keeps their spread and their
 """
 
 import enum
+import functools
 import math
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
@@ -149,11 +150,17 @@ def _redrawn(numbers: np.ndarray, whole: bool, style: Style, random: Random) -> 
 def varied(
     calls: Sequence[Case], count: int, seed: str, by_position: Set[str], large: Large
 ) -> Iterator[Draft]:
-    plans = st.tuples(st.integers(0, len(calls) - 1), st.sampled_from(Style), SEEDS)
-    for number, (which, style, drawn) in enumerate(examples(plans, count, seed)):
+    for number, (which, style, drawn) in enumerate(_plans(len(calls), count, seed)):
         call = calls[which]
         random = random_from(seed, number, drawn)
         yield vary(*manageable(call, large), style, random, by_position)
+
+
+@functools.lru_cache(maxsize=64)  # the functions of a toolbox mostly ask for the same
+def _plans(calls: int, count: int, seed: str) -> list[tuple[int, Style, bytes]]:
+    return examples(
+        st.tuples(st.integers(0, calls - 1), st.sampled_from(Style), SEEDS), count, seed
+    )
 
 
 def positional(case: Case, hints: Hints) -> set[str]:

@@ -200,8 +200,9 @@ def touched(rewrite: Rewrite, functions: list[types.FunctionType]) -> list[types
 
 
 def _shown(node: ast.AST, numpy_name: str = "np") -> str:
-    text = ast.unparse(ast.fix_missing_locations(copy.deepcopy(node)))
-    return text.replace(_NUMPY, numpy_name).replace(_SCIPY, "scipy")
+    if isinstance(node, ast.stmt):  # only a statement needs a line to be written out
+        node = ast.fix_missing_locations(copy.deepcopy(node))
+    return ast.unparse(node).replace(_NUMPY, numpy_name).replace(_SCIPY, "scipy")
 
 
 def apply(
