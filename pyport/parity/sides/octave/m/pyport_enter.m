@@ -81,10 +81,15 @@ end
 
 function hides = hides_a_function(folder, library)
   % A user's load.m or length.m would break the harness, if it were still in sight after the batch.
-  files = setdiff(readdir(folder), {'demo.m', 'example.m', 'test.m'});  % common, and harmless
+  % The harness calls nothing from the rest of the library, such as its plots and statistics.
+  basic = '[\\/](general|strings|set|miscellaneous|legacy|help|io|path|pkg|elfun|oct2py|m)[\\/][^\\/]*$';
+  files = readdir(folder);
   hides = any(ismember(files, strcat('@', [pyport_classes(), {'cell', 'struct'}])));
   for file = files(endsWith(files, '.m'))(:)'
-    hides = hides || exist(file{1}(1:end - 2), 'builtin') ...
-            || (~isempty(library) && ~isempty(file_in_path(library, file{1})));
+    hidden = '';
+    if ~isempty(library)
+      hidden = char(file_in_path(library, file{1}));
+    end
+    hides = hides || exist(file{1}(1:end - 2), 'builtin') || ~isempty(regexp(hidden, basic, 'once'));
   end
 end
