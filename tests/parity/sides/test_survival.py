@@ -10,6 +10,7 @@ import psutil
 import pytest
 from conftest import heed_ctrl_c
 
+from pyport.parity import shared_octave
 from pyport.parity.sides import worker
 from pyport.parity.sides.octave import locate
 
@@ -143,3 +144,10 @@ def test_the_users_files_and_history_are_left_alone(write, command, tmp_path):
     env = os.environ | {"HOME": str(tmp_path), "OCTAVE_EXECUTABLE": locate.find().command[0]}
     assert command("check", "--octave", ".", env=env).returncode == 0
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
+
+
+def test_a_file_that_is_edited_between_calls_is_read_again(write, tmp_path):
+    for number in (1, 2):
+        file = write("edited.m", f"function y = edited()\n y = {number};\nend")
+        os.utime(file, (time.time() + 5 * number,) * 2)  # Octave 7 counts whole seconds
+        assert shared_octave().feval("edited", folder=tmp_path).item() == number
