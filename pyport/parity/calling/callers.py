@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pyport.parity.calling.convention import Convention
-from pyport.parity.calling.search import AGREES, Ranked, Search
+from pyport.parity.calling.scoring import AGREES, Ranked
+from pyport.parity.calling.search import Search
 from pyport.parity.compare.outputs import Absent
 from pyport.parity.inputs import questions
 from pyport.parity.inputs.probing import NEEDS_DRIVER

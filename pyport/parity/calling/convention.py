@@ -156,9 +156,13 @@ class Convention:
 
     def read(self, outcome: Outcome, names: Sequence[str], case: Case) -> Outcome:
         """A result as Octave's outputs, with changed arguments by their places in Octave."""
+        return self.picked(self.regrouped(outcome), names, case)
+
+    def picked(self, outcome: Outcome, names: Sequence[str], case: Case) -> Outcome:
+        """As `read`, for a result that has been regrouped."""
         if outcome.failed:
             return outcome
-        (result,) = self.regrouped(outcome).outputs
+        (result,) = outcome.outputs
         if result is None:
             return replace(
                 outcome,

@@ -11,7 +11,8 @@ from pyport.errors import OctaveMissing
 from pyport.parity.calling.callers import Caller, find_callers
 from pyport.parity.calling.convention import MATRICES
 from pyport.parity.calling.pairing import Partner, Wanted, can_take, pair_up
-from pyport.parity.calling.search import AGREES, RIGHT_SHAPE, Ranked, Search
+from pyport.parity.calling.scoring import AGREES, RIGHT_SHAPE, Ranked
+from pyport.parity.calling.search import Search
 from pyport.parity.calling.sections import is_at_home, sections_of
 from pyport.parity.inputs import originals
 from pyport.parity.inputs.originals import Original

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from pyport.parity.calling.convention import NATIVE, TURNED
-from pyport.parity.calling.search import AGREES, Search
+from pyport.parity.calling.scoring import AGREES
+from pyport.parity.calling.search import Search
 from pyport.parity.inputs import generate
 from pyport.parity.inputs.contract_reader import read_contract
 from pyport.parity.inputs.probing import prepare
