@@ -32,6 +32,8 @@ from pyport.parity.sides.python.functions import Function
 from pyport.parity.sides.python.messages import Passed
 
 MAX_ORDERS = 120
+FEW_MIXES = 9  # those of two vectors
+HASTY_MIXES = 2  # all flat, and all as Octave has them
 _ASKS_FOR_MORE = re.compile(r"return|ret_|out|grad|jac|full")
 
 
@@ -43,14 +45,12 @@ class Candidates:
     siblings_use_matrices: Callable[[], bool] = lambda: False
     # The port's other functions, by name. A parameter that is named after one is given it.
     siblings: Mapping[str, Function] = field(default_factory=dict)
+    made: Mapping[str, dict[str, Any]] = field(default_factory=dict)  # by the marks' makers
 
     def of(self, function: Function, wanted: Sequence[int]) -> Iterator[Convention]:
         """The most usual first."""
         reference = self.prepared.reference
-        forms, marks = (
-            reference.contract.forms,
-            {**reference.contract.shared_marks, **reference.contract.argument_marks},
-        )
+        forms, marks = reference.contract.forms, self.prepared.argument_marks
         mixes = layouts.mixes(forms, len(orders.longest_form(self.prepared)))
         pairs_from = orders.pairs_from(self.prepared, function)
         helpers = dict(self._helpers(function))
@@ -63,6 +63,7 @@ class Candidates:
                 pairs_from=pairs_from,
                 marks=marks,
                 helpers=helpers,
+                made=self.made,
                 callback=reference.callback,
             )
             for sources in itertools.islice(every_order, MAX_ORDERS)
@@ -71,7 +72,10 @@ class Candidates:
             found = [
                 each
                 for each in found
-                if any(self._answers(replace(each, variant=v), mixes[:9]) for v in self.variants)
+                if any(
+                    self._answers(replace(each, variant=v), mixes[:FEW_MIXES])
+                    for v in self.variants
+                )
             ] or found[:1]
         specs = [spec for form in forms for spec in form.specs]
         # A profile knows which of its whole numbers are counts.
@@ -87,7 +91,11 @@ class Candidates:
         ]
         rows = layouts.vector_places(forms)
         usual = [mix for mix in mixes if not layouts.unusual(mix, rows)]
-        yield from (replace(each, layouts=mix) for mix in usual for each in plain)
+        hasty = self.prepared.hasty and len(mixes) > FEW_MIXES
+        tried = usual[:HASTY_MIXES] if hasty else usual
+        yield from (replace(each, layouts=mix) for mix in tried for each in plain)
+        if hasty:
+            return
         for each in plain:
             shown = {
                 at for name, at in each.sources if layouts.treats_as_two_dimensional(function, name)

@@ -13,7 +13,7 @@ from pyport.parity.compare.values import Mismatch, as_numbers, as_text, type_in_
 from pyport.parity.inputs.edges import takes_type
 from pyport.parity.model.case import Case
 from pyport.parity.model.contract import Form, Node, parts_of, vectors
-from pyport.parity.model.marks import Marks, marks_on
+from pyport.parity.model.marks import TRANSPOSED, Marks, marks_on
 from pyport.parity.model.outcome import Call, Outcome, Status
 from pyport.parity.model.profile import AS_OCTAVE, Variant
 from pyport.parity.model.spec import Spec, plain_name
@@ -40,6 +40,7 @@ class Convention:
     flags: tuple[str, ...] = ()  # switches that are set to ask for more than one output
     marks: Mapping[str, Marks] = field(default_factory=dict)  # on the arguments
     helpers: Mapping[str, Any] = field(default_factory=dict)
+    made: Mapping[str, dict[str, Any]] = field(default_factory=dict)  # by the marks' makers
     callback: Callable[[Handle], Any] = lambda handle: handle
     unpack: bool = False  # the result holds several outputs
     outputs: tuple[int | None, ...] = ()  # for each of Octave's, its place among those
@@ -104,6 +105,8 @@ class Convention:
         """An Octave value as Python is given it."""
         if node.name in case.drawn:
             return case.drawn[node.name]
+        if is_numeric(value) and value.size and (marks := marks_on(node.name, self.marks)).keys:
+            return {**self.made.get(marks.maker, {}), **_by_key(marks, value)}
         if is_numeric(value):
             return self._array(
                 node if isinstance(node, Spec) else Spec(node.name, ("m", "n")), value, layout, case
@@ -125,6 +128,8 @@ class Convention:
             value = value - (marks.lowered(value) if marks.zero_based else np.True_).astype(
                 value.dtype
             )
+        if TRANSPOSED in marks.words and kind == "array":
+            value = value.T
         value = self._typed(spec, value, case.edge.python_type if case.edge else None)
         if kind == "scalar" and value.size == 1:
             return value.item() if value.dtype in (float, int, bool, complex) else value.flat[0]
@@ -171,8 +176,10 @@ class Convention:
                 message="returned None: the function gives no result",
             )
         places = self.outputs[: case.nargout or None]
-        first_alone = self.flags and case.nargout == 1 and not isinstance(result, tuple)
-        values = unpacked(result, names) if self.unpack and not first_alone else [result]
+        whole = not self.unpack or self._is_first_output(result, case)
+        values = [result] if whole else unpacked(result, names)
+        if whole and len(case.answer.outputs) == 1:
+            places = places[:1]
         if len(values) <= max(place or 0 for place in places):
             return Outcome(
                 Status.RAISED, message=f"returned too few outputs: {type_in_words(result)}"
@@ -193,6 +200,16 @@ class Convention:
                 if isinstance(at := places_given[i], int)
             }
         return replace(outcome, outputs=tuple(outputs), changed=changed)
+
+    def _is_first_output(self, result: Any, case: Case) -> bool:
+        """Whether a port that can return several outputs has returned only one this time."""
+        if isinstance(result, tuple):
+            return False
+        if self.flags and case.nargout == 1:
+            return True
+        given = case.answer.outputs
+        is_array = isinstance(result, np.ndarray) and result.size > 1
+        return is_array and len(given) == 1 and np.size(given[0]) == result.size
 
     def in_words(self, form: Form) -> list[str]:
         names, words = [*form.arguments][: self.pairs_from], []
@@ -220,6 +237,15 @@ class Convention:
         if places != list(range(len(places))):
             words.append(f"outputs taken from places {', '.join(str(i + 1) for i in places)}")
         return [*filter(None, [*words, self.variant.name])]
+
+
+def _by_key(marks: Marks, vector: np.ndarray) -> dict[str, Any]:
+    """Whole numbers go as ints, which serve for counts and for reals alike."""
+    numbers = np.ravel(vector, "F").tolist()
+    given = {key: numbers[place - 1] for key, place in marks.keys if place <= len(numbers)}
+    return {
+        key: int(x) if isinstance(x, float) and x.is_integer() else x for key, x in given.items()
+    }
 
 
 def _pages_last(value: Any) -> Any:

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
 
 from pyport.errors import OctaveMissing
 from pyport.parity.calling.callers import Caller, find_callers
@@ -18,8 +21,10 @@ from pyport.parity.inputs import originals
 from pyport.parity.inputs.originals import Original
 from pyport.parity.inputs.probing import Prepared
 from pyport.parity.inputs.setting import Setting
+from pyport.parity.model.marks import marks_on
+from pyport.parity.model.outcome import Call
 from pyport.parity.model.profile import AS_OCTAVE, Fit, Section, Variant
-from pyport.parity.model.result import Undecided
+from pyport.parity.model.result import ERROR, Undecided
 from pyport.parity.model.spec import plain_name
 from pyport.parity.sides.python.functions import Function
 
@@ -169,8 +174,24 @@ class Port:
         known, around = pair.original.known, pair.function.surroundings
         attempt = functools.partial(self._attempt, pair)
         variants = known.variants(around, attempt) if known else [AS_OCTAVE]
-        search = Search(prepared, variants, lambda: self._uses_matrices(pair), self._siblings(pair))
+        search = Search(
+            prepared,
+            variants,
+            lambda: self._uses_matrices(pair),
+            self._siblings(pair),
+            {name: self._made_by(name) for name in _makers(prepared)},
+        )
         return find_callers(search, pair.function, pair.companions)
+
+    def _made_by(self, maker: str) -> dict[str, Any]:
+        """The default options that one of the port's functions returns, as a `keys` mark asks."""
+        for function in (each for each in self.functions if each.name == maker):
+            (outcome,) = function.run([Call(())], self.setting.options.timeout, guarded=True)
+            if not outcome.failed and isinstance(made := outcome.outputs[0], dict):
+                return {
+                    key: x.item() if isinstance(x, np.generic) else x for key, x in made.items()
+                }
+        raise Undecided(ERROR, f"Python: a mark names {maker}, but no {maker}() returns a dict")
 
     def _siblings(self, asking: Pair) -> dict[str, Function]:
         """Known ones only: elsewhere a parameter may share a function's name by chance."""
@@ -251,6 +272,11 @@ class Port:
         if best is None:
             return None
         return Fit(best.convention.variant, best.score >= RIGHT_SHAPE, best.score == AGREES)
+
+
+def _makers(prepared: Prepared) -> set[str]:
+    names = (name for case in prepared.probes for name in case.form.arguments)
+    return {marks_on(name, prepared.argument_marks).maker for name in names} - {""}
 
 
 def _is_companion(function: Function, pairs: Sequence[Pair]) -> bool:

@@ -1,12 +1,51 @@
 """Changes Python's outputs as their marks allow, so that they face Octave's."""
 
+import contextlib
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from pyport.parity.compare.values import Aligned
-from pyport.parity.model.marks import BY_ROWS, RENAMED, UP_TO_ORDER, UP_TO_SIGN, WHERE_FINITE, Marks
-from pyport.parity.model.values import is_whole
+from pyport.parity.compare.values import Aligned, Mismatch, as_numbers
+from pyport.parity.model.marks import (
+    BY_ROWS,
+    IN_PIECES,
+    NOT_PORTED,
+    RENAMED,
+    TRANSPOSED,
+    UNMARKED,
+    UP_TO_ORDER,
+    UP_TO_SIGN,
+    WHERE_FINITE,
+    Marks,
+    marks_on,
+)
+from pyport.parity.model.values import is_numeric, is_whole
+
+
+def reformed(path: str, expected: Any, actual: Any, marks: Mapping[str, Marks]) -> tuple[Any, Any]:
+    """Both sides' values after the marks that change their form, so that they can be lined up."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        expected, actual = (
+            {
+                name: value
+                for name, value in side.items()
+                if NOT_PORTED not in marks.get(f"{path}.{name}", UNMARKED).words
+            }
+            for side in (expected, actual)
+        )
+        for name in expected.keys() & actual.keys():
+            pair = reformed(f"{path}.{name}", expected[name], actual[name], marks)
+            expected[name], actual[name] = pair
+    elif is_numeric(expected):
+        words = marks_on(path, marks).words
+        with contextlib.suppress(Mismatch, ValueError):  # of another form, as lining up will show
+            if IN_PIECES in words and isinstance(actual, list | tuple) and actual:
+                pieces = [np.atleast_1d(as_numbers(path, piece)) for piece in actual]
+                actual = np.concatenate(pieces)
+            if TRANSPOSED in words:
+                actual = as_numbers(path, actual).T
+    return expected, actual
 
 
 def adjusted(part: Aligned, marks: Marks) -> Aligned:

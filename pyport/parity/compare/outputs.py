@@ -9,7 +9,7 @@ import numpy as np
 
 from pyport.errors import InputError
 from pyport.parity.compare import rounding
-from pyport.parity.compare.marks import adjusted, rearrange
+from pyport.parity.compare.marks import adjusted, rearrange, reformed
 from pyport.parity.compare.values import (
     DOUBLE,
     SINGLE,
@@ -84,6 +84,16 @@ class Comparator:
 
     def words(self, output: int) -> frozenset[str]:
         return marks_on(self.names[output], self.marks).words
+
+    @property
+    def strict(self) -> "Comparator":
+        """For Octave against itself, where the only marks that apply leave something out."""
+        marks = {
+            name: Marks(words=frozenset([NOT_PORTED]))
+            for name, own in self.marks.items()
+            if NOT_PORTED in own.words
+        }
+        return Comparator(self.names, marks, judge=self.judge)
 
     def compare(
         self, case: Case, outcome: Outcome, port_spread: Spread | None = None
@@ -164,6 +174,8 @@ class Comparator:
 
     def line_up(self, i: int, expected: Any, actual: Any) -> list[Aligned]:
         either_way = self.either_way or ROW_OR_COLUMN in self.words(i)
+        if self.marks:
+            expected, actual = reformed(self.names[i], expected, actual, self.marks)
         try:
             parts = list(line_up(self.names[i], expected, actual, either_way))
         except Mismatch as mismatch:

@@ -76,6 +76,8 @@ def _items(path: str, cell: np.ndarray, actual: Any) -> list[Any]:
         rows = all(isinstance(row, list | tuple) and len(row) == cell.shape[1] for row in items)
         if min(cell.shape) > 1 and rows:
             items = [item for column in zip(*items, strict=True) for item in column]
+    elif isinstance(actual, dict) and (by_place := _by_subscripts(cell.shape, actual)):
+        items = by_place
     else:
         raise Mismatch("type", f"{path} is a cell in Octave and {type_in_words(actual)} in Python")
     if len(items) != cell.size:
@@ -83,6 +85,20 @@ def _items(path: str, cell: np.ndarray, actual: Any) -> list[Any]:
             "shape", f"{path} has {cell.size} items in Octave and {len(items)} in Python"
         )
     return items
+
+
+def _by_subscripts(shape: tuple[int, ...], actual: dict[str, Any]) -> list[Any]:
+    """A cell's items from a dict keyed `i` or `(i, j)` from 0, or none if it has another key.
+
+    A key that is left out stands for an empty item, as None does.
+    """
+    places = [place[::-1] for place in np.ndindex(shape[::-1])]
+    is_vector = len(shape) == 2 and 1 in shape
+    for keys in (map(str, places), map(str, range(len(places)) if is_vector else ())):
+        items = {key: actual.get(key) for key in keys}
+        if actual.keys() <= items.keys():
+            return [*items.values()]
+    return []
 
 
 def as_numbers(path: str, actual: Any) -> np.ndarray:

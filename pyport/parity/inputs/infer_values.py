@@ -11,6 +11,8 @@ from pyport.parity.inputs.infer_sizes import SizeNames
 from pyport.parity.model import structure
 from pyport.parity.model.values import CLASS_OF, Sparse, is_whole
 
+_ONLY_OF_REALS = ("sorted", "descending", "one-hot", "rotation", "rigid transform")
+
 
 @dataclass
 class Leaf:
@@ -212,7 +214,7 @@ def _traits(values: list[np.ndarray], needs: str, in_table: bool = False) -> Ite
             continue
         if name == "distinct" and not found:  # only of a sorted vector does that mean much
             continue
-        if first.dtype.kind == "c" and name in ("sorted", "descending", "one-hot"):
+        if first.dtype.kind == "c" and name in _ONLY_OF_REALS:
             continue
         if (
             name in ("full rank", "orthonormal", "rotation", "rigid transform", "positive definite")

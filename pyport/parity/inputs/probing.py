@@ -5,13 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import numpy as np
+
 from pyport.parity.compare.outputs import Comparator, make_comparator
 from pyport.parity.inputs.reference import PROBES, Reference, is_certain
 from pyport.parity.model.case import Case
-from pyport.parity.model.marks import NOT_PORTED, marks_on
+from pyport.parity.model.marks import NOT_PORTED, Marks, marks_on
 from pyport.parity.model.outcome import SKIPPED, Status
 from pyport.parity.model.result import ERROR, INCONCLUSIVE, Undecided
 from pyport.parity.model.values import is_numeric, is_text, leaves
+from pyport.parity.sides.octave import headless
 
 T = TypeVar("T")
 WHY_NOT = {Status.SINGULAR: "Octave met a singular matrix", Status.RAISED: "Octave raised an error"}
@@ -30,6 +33,12 @@ class Prepared:
     reference: Reference
     tried: list[Case]  # every probe, answered or not
     comparator: Comparator
+    hasty: bool = False  # only the commonest conventions are worth trying, as for a trial of marks
+
+    @property
+    def argument_marks(self) -> dict[str, Marks]:
+        contract = self.reference.contract
+        return {**contract.shared_marks, **contract.argument_marks}
 
     @functools.cached_property
     def probes(self) -> list[Case]:
@@ -50,13 +59,21 @@ def prepare(reference: Reference) -> Prepared:
         call = f", such as {first.label}" if first.label else ""
         call += " that was guessed, so give --driver" if reference.inputs == "guessed" else ""
         raise Undecided(ERROR, f"Octave fails on every input{call}: {first.answer.message}")
-    plain = Comparator(reference.outputs, judge=reference.contract.judge)
+    comparator = make_comparator(reference.contract, reference.outputs, answered)
+    plain = comparator.strict
     for first, second in zip(cases, again, strict=True):
-        if first.answered and second.answered and plain.compare(first, second.answer).difference:
-            raise Changes()
-    return Prepared(
-        reference, cases, make_comparator(reference.contract, reference.outputs, answered)
-    )
+        answered_twice = first.answered and second.answered
+        if answered_twice and (change := plain.compare(first, second.answer).difference):
+            raise Changes(change.path if "." in change.path else "")
+    if _only_draws(reference, answered):
+        raise Undecided(INCONCLUSIVE, "it returns only handles to what it draws")
+    return Prepared(reference, cases, comparator)
+
+
+def _only_draws(reference: Reference, answered: Sequence[Case]) -> bool:
+    results = leaves(tuple(case.answer.outputs for case in answered))
+    are_handles = all(is_numeric(each) and (each == headless.HANDLE).all() for each in results)
+    return are_handles and any(map(np.size, results)) and reference.hints.uses(headless.DRAWING)
 
 
 def require_answerable(case: Case, reference: Reference) -> None:
@@ -98,8 +115,9 @@ def each_that_runs(kinds: Sequence[Any], step: Callable[[Any], T]) -> list[T]:
 class Changes(Undecided):
     """Octave's answer is not the same twice."""
 
-    def __init__(self) -> None:
-        super().__init__(INCONCLUSIVE, f"Octave's {CHANGES}")
+    def __init__(self, field: str = "") -> None:
+        where = f". The first field to change is {field}" if field else ""
+        super().__init__(INCONCLUSIVE, f"Octave's {CHANGES}{where}")
 
 
 class NoInputs(Undecided):

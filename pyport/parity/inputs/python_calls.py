@@ -12,7 +12,7 @@ from pyport.parity.inputs.draft import from_strategy
 from pyport.parity.inputs.indices import index_mark
 from pyport.parity.model.case import RealCall
 from pyport.parity.model.hints import Topic
-from pyport.parity.model.marks import Marks, marks_on, read_marks
+from pyport.parity.model.marks import TRANSPOSED, Marks, marks_on, read_marks
 from pyport.parity.model.outcome import Call
 from pyport.parity.model.spec import plain_name
 from pyport.parity.model.values import arrays_in, canonical, is_numeric
@@ -114,6 +114,8 @@ def _converted(
         return converted
     converted = converted.reshape(flat) if np.ndim(value) == 1 else converted
     own = marks_on(name, marks)
+    if TRANSPOSED in own.words and np.ndim(value) > 1:
+        converted = converted.T
     if raised and not own.zero_based and (text := index_mark([converted], 0, 10**6)):
         own = read_marks(text)
     return converted + own.lowered(converted) if own.zero_based else converted

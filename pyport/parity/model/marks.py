@@ -12,7 +12,18 @@ from pyport.parity.model.spec import suggestion
 
 NOT_PORTED, WHERE_FINITE, ROW_OR_COLUMN = "not ported", "where finite", "row or column"
 UP_TO_SIGN, UP_TO_ORDER, BY_ROWS, RENAMED = "up to sign", "up to order", "by rows", "up to renaming"
-_WORDS = (NOT_PORTED, WHERE_FINITE, ROW_OR_COLUMN, UP_TO_SIGN, UP_TO_ORDER, BY_ROWS, RENAMED)
+IN_PIECES, TRANSPOSED = "in pieces", "transposed"
+_WORDS = (
+    NOT_PORTED,
+    WHERE_FINITE,
+    ROW_OR_COLUMN,
+    UP_TO_SIGN,
+    UP_TO_ORDER,
+    BY_ROWS,
+    RENAMED,
+    IN_PIECES,
+    TRANSPOSED,
+)
 _NUMBER = r"\d*\.?\d+(?:e-?\d+)?"
 
 
@@ -27,6 +38,9 @@ class Marks:
     zero_based: bool = False
     columns: tuple[int, ...] = ()  # from 1: the only ones that are 0-based
     none: tuple[int, ...] = ()  # these stand for "no index", and are the same on both sides
+    # Of a vector that Python takes as a dict: each key with its element's place, from 1.
+    keys: tuple[tuple[str, int], ...] = ()
+    maker: str = ""  # the port's function whose result holds that dict's other keys
 
     def lowered(self, octave: np.ndarray) -> np.ndarray:
         """Where Python's element is 1 less than Octave's."""
@@ -53,8 +67,13 @@ def read_marks(text: str) -> Marks:
         ):
             columns, none = (tuple(map(int, each.split())) for each in found.groups(""))
             marks = replace(marks, zero_based=True, columns=columns, none=none)
+        elif found := re.fullmatch(r"keys((?: \w+=[1-9]\d*)+)(?: over (\w+))?", mark):
+            pairs = (each.split("=") for each in found[1].split())
+            keys = tuple((key, int(place)) for key, place in pairs)
+            marks = replace(marks, keys=keys, maker=found[2] or "")
         else:
             known = [*_WORDS, "0-based", "0-based columns 1 2", "0-based except 0", "modulo 2 pi"]
+            known += ["keys tol=1 steps=2"]
             raise InputError(
                 f'"{mark}" is not understood. {suggestion(mark, [*known, "tolerance 1e-6"])}'
             )

@@ -50,7 +50,10 @@ FORBIDDEN = {
     "exit quit": ("pyport:exit", "would end Octave"),
 }
 
-_HANDLES = "varargout(1:nargout) = {0.5};"
+HANDLE = 0.5  # what each stand-in returns for one
+DRAWING = " ".join([SILENT, MATLAB_ONLY, *RESULTS_IF_ASKED])
+
+_HANDLES = f"varargout(1:nargout) = {{{HANDLE}}};"
 _REAL = "[varargout{{1:nargout}}] = feval(pyport_real('{name}'), varargin{{:}});"
 # The root object, 0, is real: setappdata and oct2py depend on it.
 _PROPERTIES = """if isnumeric(varargin{{1}}) && isequal(varargin{{1}}, 0)

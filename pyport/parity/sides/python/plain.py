@@ -30,7 +30,7 @@ def plain(value: Any, is_argument: bool = False, within: tuple[int, ...] = ()) -
     if isinstance(value, np.generic | numbers.Number):
         return _number(value)
     if (fields := _fields(value)) is not None:
-        return {str(key): part(item) for key, item in fields.items()}
+        return {_key(key): part(item) for key, item in fields.items()}
     if isinstance(value, tuple):
         return tuple(map(part, value))
     if isinstance(value, list | range) or (isinstance(value, Iterator) and not is_argument):
@@ -67,6 +67,13 @@ def _array(value: np.ndarray, is_argument: bool) -> np.ndarray:
     # An np.matrix cannot be flat, so which way a vector that it returns lies means nothing.
     is_vector = isinstance(value, np.matrix) and 1 in value.shape and not is_argument
     return np.array(value).ravel() if is_vector else np.array(value)
+
+
+def _key(key: Any) -> str:
+    """Subscripts read the same whether they are NumPy's integers or Python's."""
+    if isinstance(key, tuple):
+        key = tuple(each.item() if isinstance(each, np.integer) else each for each in key)
+    return str(key)
 
 
 def _number(value: Any) -> np.generic:
