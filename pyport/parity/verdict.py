@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pyport.parity.compare.outputs import Comparator
+from pyport.parity.inputs import domain
 from pyport.parity.inputs.probing import CHANGES, RANDOM, WHY_NOT
 from pyport.parity.model.marks import NOT_PORTED, marks_on, read_marks
 from pyport.parity.model.outcome import MAX_LOSSES, Status
@@ -45,7 +45,7 @@ def decide(trial: Trial, tally: Tally, has_trusted: bool) -> Verdict:
     if tally.failures and (mark := _solver_tolerance(trial, tally)):
         why = "the two sides' solvers stop at slightly different answers"
         return Verdict(INCONCLUSIVE, f"{why}. {mark}")
-    if None in tally.failures:
+    if None in tally.failures or _never_in_domain(tally):
         return Verdict(DIFFERS)
     if caller.main.variant.doubt:
         return Verdict(INCONCLUSIVE, caller.main.variant.doubt)
@@ -70,12 +70,17 @@ def decide(trial: Trial, tally: Tally, has_trusted: bool) -> Verdict:
     return Verdict(MATCH)
 
 
+def _never_in_domain(tally: Tally) -> bool:
+    """With no input that agrees, there is no reason to think the others unusual."""
+    return not tally.passing and any(edge in tally.failures for edge in domain.EDGES)
+
+
 def _is_random(trial: Trial, tally: Tally) -> bool:
     """Whether Octave's own answer changes where the two differ. The probes may have missed it."""
     cases = 3 * [failure.case for each in tally.failures.values() for failure in each[:3]][:6]
     if not (cases and trial.reference.hints.uses(RANDOM)):
         return False
-    plain, again = Comparator(trial.caller.names), trial.reference.answer(cases)
+    plain, again = trial.comparator.strict, trial.reference.answer(cases)
     pairs = zip(cases, again, strict=True)
     return any(new.answered and plain.compare(old, new.answer).difference for old, new in pairs)
 
@@ -173,6 +178,14 @@ def _tried_tolerance(trial: Trial, gaps: Mapping[int, float]) -> str:
 
 def over_kinds(worst: Result, attempts: Sequence[tuple[Trial, Tally, Verdict]]) -> Result:
     """A guess may be outside the domain, so a function differs only if it does on every kind."""
+    guessed = attempts[0][0].reference.inputs == "guessed"
+    if worst.verdict == DIFFERS:
+        if guessed and all(
+            {*each.failures} == {domain.REFUSED_INPUT} and not each.passing
+            for _, each, _ in attempts
+        ):
+            return _refused(worst)
+        worst = replace(worst, findings=[replace(x, edge="", why="") for x in worst.findings])
     if len(attempts) == 1:
         return worst
 
@@ -192,13 +205,24 @@ def over_kinds(worst: Result, attempts: Sequence[tuple[Trial, Tally, Verdict]]) 
             side: Coverage(each.lines, tuple(sorted(missed[side])))
             for side, each in worst.coverage.items()
         },
-        notes=[*worst.notes, f"The guesses were {kinds(*SEVERITY)}."],
+        notes=[*worst.notes, f"The {'guesses' if guessed else 'inputs'} were {kinds(*SEVERITY)}."],
     )
     if not (kinds(DIFFERS) and (agreeing := kinds(MATCH, PARTIAL, EDGE))):
         return whole
-    why = f"a guess at its inputs; it agrees on {agreeing}"
+    why = f"{'a guess at its inputs' if guessed else 'one way to call it'}; it agrees on {agreeing}"
     return replace(
         whole,
         verdict=EDGE,
         findings=[replace(each, edge=kinds(DIFFERS), why=why) for each in worst.findings],
+    )
+
+
+def _refused(result: Result) -> Result:
+    """No result was compared, and a check of the port's own is no sign of a fault."""
+    message = (
+        f"a check in the port rejects every guess that Octave answers: "
+        f"{result.findings[0].difference}. Give --driver, or write a contract"
+    )
+    return replace(
+        result, verdict=INCONCLUSIVE, message=message, findings=[], mend=None, patch=None, diff=""
     )

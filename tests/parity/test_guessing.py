@@ -1,7 +1,7 @@
 """Inputs for a function that nothing calls: examples and guesses."""
 
 import pytest
-from projects import function, project
+from projects import function, project, verdicts
 
 __all__ = ["project"]
 
@@ -133,3 +133,63 @@ def test_a_docstrings_call_that_only_the_port_allows_gives_way_to_a_guess(projec
     octave = {"f.m": function("y = f(x, part)", body, "x, vector of values")}
     (result,) = project(octave, port).results
     assert result.inputs == "guessed" and result.verdict != "differs"
+
+
+@pytest.mark.parametrize(
+    ("body", "help", "port"),
+    [
+        ("y = a';", "a - a rotation matrix", "np.linalg.inv(a)"),
+        (
+            "y = a(1:3, 1:3)';",
+            "Y = F(T) undoes the homogeneous transform T (4x4).",
+            "np.linalg.inv(a)[:3, :3]",
+        ),
+        ("y = sum(a == 1);", "a - vector of zeros and ones", "a.sum()"),
+        (
+            "y = a(end) * (numel(a) - 1);",
+            "a - vector of increasing numbers",
+            "a.max() * (len(a) - 1)",
+        ),
+        ("y = log(a - 20);", "a - a scalar between 30 and 90", "np.log(a - 20)"),
+    ],
+)
+def test_a_guess_is_what_the_help_says(project, body, help, port):
+    octave = {"f.m": function("y = f(a)", body, help)}
+    (result,) = project(octave, f"def f(a): return {port}").results
+    assert (result.verdict, result.inputs) == ("match", "guessed")
+
+
+def test_an_axis_is_also_guessed_in_order(project):
+    octave = {"f.m": function("y = f(t)", "y = t(end) - t(1);")}
+    (result,) = project(octave, "def f(t): return np.ptp(t)").results
+    assert result.verdict == "edge" and "increasing" in result.findings[0].why
+
+
+@pytest.mark.parametrize(("help", "verdict"), [("", "edge"), ("a - a matrix", "differs")])
+def test_a_port_that_raises_gets_another_reading_unless_the_help_is_plain(project, help, verdict):
+    octave = {"f.m": function("y = f(a)", "y = size(a, 1) + max(a(:));", help)}
+    (result,) = project(octave, "def f(a): return len(a) + max(a)").results
+    assert result.verdict == verdict
+
+
+def test_a_port_of_the_form_with_one_output_does_not_differ(project):
+    body = "r = norm(x); u = x / r;\nif nargout < 2, r = [r; u]; end"
+    octave = {"f.m": function("[r, u] = f(x)", body, "x - vector of values")}
+    port = "def f(x): return np.r_[np.linalg.norm(x), x / np.linalg.norm(x)]"
+    (result,) = project(octave, port).results
+    assert result.verdict == "edge" and "ask for one output" in result.findings[0].why
+    assert verdicts(project({}, port.replace("x /", "x *"))) == {"f": "differs"}
+
+
+def test_an_array_is_unpacked_only_where_octave_gives_several_outputs(project):
+    body = "if isscalar(x), a = x * eye(2); else a = x(1); b = x(2); end"
+    help = "Example:\n  [a, b] = f([1.5 2.5])\n  a = f(0.5)"
+    port = "def f(x): return x * np.eye(2) if np.isscalar(x) else np.ravel(x)[:2]"
+    (result,) = project({"f.m": function("[a, b] = f(x)", body, help)}, port).results
+    assert result.verdict in ("match", "edge")
+
+
+def test_handles_to_a_drawing_are_not_compared(project):
+    octave = {"f.m": function("h = f(x)", "h = plot(x);", "x - vector of values")}
+    (result,) = project(octave, "def f(x): return [object()]").results
+    assert result.verdict == "inconclusive" and "handles" in result.message

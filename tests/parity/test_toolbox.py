@@ -172,3 +172,9 @@ def test_counting_a_built_in_functions_arguments_is_not_held_against_the_port(pr
     octave = {"f.m": function("y = f(x)", "y = sum(x) + nargin('numel');")}
     (result,) = project(octave, "def f(x): return x.sum()").results
     assert result.verdict == "error" and "only MATLAB" in result.message
+
+
+def test_asking_for_matlabs_version_is_not_held_against_the_port(project):
+    octave = {"f.m": function("y = f(x)", "y = sum(x) + verLessThan('matlab', '9.1');")}
+    (result,) = project(octave, "def f(x): return x.sum()").results
+    assert result.verdict == "error" and "MATLAB's version" in result.message

@@ -3,15 +3,16 @@
 A guess can be outside the function's domain, so the verdict weighs the kinds against each other.
 """
 
+import contextlib
 import itertools
 import json
 import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
-from pyport.parity.inputs import generate, hunt, questions, roles, shapes
-from pyport.parity.inputs.contract_reader import read_contract
+from pyport.parity.inputs import generate, questions, roles, shapes
+from pyport.parity.inputs.kinds import SPAN, Guess, Reading, clause_of, described, kinds
 from pyport.parity.inputs.plans import Plan, random_from
 from pyport.parity.inputs.probing import NEEDS_DRIVER, RANDOM, NoInputs
 from pyport.parity.inputs.roles import Role
@@ -22,50 +23,31 @@ from pyport.parity.model.options import Options
 from pyport.parity.model.outcome import Call, Outcome, Status
 from pyport.parity.model.result import ERROR, Undecided
 from pyport.parity.model.spec import Spec, evaluate, parse, plain_name
+from pyport.parity.model.values import is_numeric, is_whole
 from pyport.parity.sides.octave import tokens
 from pyport.parity.sides.octave.function import OctaveFunction
 from pyport.parity.sides.python.functions import Function
+from pyport.parity.sides.python.messages import Parameter
 
-MOST_TRIES, MOST_READINGS = 60, 2
+MOST_TRIES, MOST_READINGS, MOST_OTHERS = 60, 2, 12
 PATIENCE = 0.3  # the share of the time limit that a guess gets; they are small
-_SIZES = {"n": "6..11"}
-_SPAN = "{span}"  # stands for the range of one kind of input
-_CLAUSES = {
-    Role.COVARIANCE: "n n, positive definite",
-    Role.SQUARE: "n n, {span}",
-    Role.PAGES: "n n k, {span}",
-    Role.MATRIX: "n k, {span}",
-    Role.LABELS: "n 1, labels 1..3",
-    Role.VECTOR: "n 1, {span}",
-    Role.COUNT: "whole 2..4",
-    Role.INDEX: "index 1..n",
-    Role.SHARE: "0.1..0.9",
-    Role.REAL: "0.2..2.5",
-}
-_OTHER_SHAPES = [f"{shape}, {_SPAN}" for shape in ("1 n", "3 1", "3 3", "n 3", "6 1")]
-_NOUNS = {
-    Role.REAL: "a number",
-    Role.SHARE: "a number",
-    Role.COUNT: "a count",
-    Role.INDEX: "an index",
-    Role.LABELS: "labels",
-    Role.VECTOR: "a vector",
-}
-Reading = tuple[Role | str, ...]  # for each argument: its role, or else its clause in a contract
+_OF_THEIR_OWN_SHAPE = (
+    Role.NETWORK,
+    Role.ROTATION,
+    Role.MOTION,
+    Role.COVARIANCE,
+    Role.PAGES,
+    Role.LABELS,
+)
+_OTHER_SHAPES = [f"{shape}, {SPAN}" for shape in ("1 n", "3 1", "3 3", "n 3", "6 1")]
 # What one argument may be, and whether something speaks for the first.
 Choices = tuple[Sequence[Role | str], bool]
 
 
-@dataclass(frozen=True)
-class Guess:
-    kind: str
-    contract: Contract
-
-
 def guesses(function: OctaveFunction, partner: Function, options: Options) -> list[Guess]:
     """Raises NoInputs where guessing would not be safe."""
-    described = partner.description
-    if risky := sorted({*function.risky_calls(), *described.risky_calls}):
+    port = partner.description
+    if risky := sorted({*function.risky_calls(), *port.risky_calls}):
         raise NoInputs(f"its code names {', '.join(risky)}; {NEEDS_DRIVER}")
     if tokens.called(function.source) & {*RANDOM.split()}:
         raise NoInputs(
@@ -74,7 +56,7 @@ def guesses(function: OctaveFunction, partner: Function, options: Options) -> li
         )
     header = _header(function, partner)
     choices = [_choices(place, name, function, partner) for place, name in enumerate(header)]
-    required = sum(each.required for each in described.parameters or ()) or min(len(header), 1)
+    required = sum(each.required for each in port.parameters or ()) or min(len(header), 1)
     # Optional arguments are left out if Octave allows it. The hunt for unrun lines passes them.
     for count in range(min(required, len(header)), len(header) + 1):
         readings = _likeliest(choices[:count])
@@ -85,14 +67,72 @@ def guesses(function: OctaveFunction, partner: Function, options: Options) -> li
                 for each in answered
                 if all(each[place] == answered[0][place] for place in sure)
             ]
+            chosen = alike[:MOST_READINGS]
+            chosen += _that_the_port_takes(function, partner, header, chosen, readings, options)
             return [
                 _with_optional(guess, header[count:], choices[count:])
-                for each in alike[:MOST_READINGS]
-                for guess in _kinds(function, header, each, len(alike) > 1)
+                for each in chosen
+                for guess in kinds(function, header, each, len(chosen) > 1)
             ]
-    return _kinds(function, header, tuple(each[0] for each, _ in choices), False)[
+    return kinds(function, header, tuple(each[0] for each, _ in choices), False)[
         :1
     ]  # to show the error
+
+
+def _that_the_port_takes(
+    function: OctaveFunction,
+    partner: Function,
+    header: Sequence[str],
+    chosen: Sequence[Reading],
+    readings: Sequence[Reading],
+    options: Options,
+) -> list[Reading]:
+    """Other readings, if the port raises on the `chosen` and no words vouch for those.
+
+    Octave answers much that its author never meant, such as a matrix in place of a vector.
+    """
+
+    def takes(reading: Reading) -> bool:
+        case = _sample(kinds(function, header, reading, False)[0].contract)
+        calls = (
+            [Call(tuple(_roughly(x, flat) for x in case.args)) for flat in (True, False)]
+            if case
+            else []
+        )
+        outcomes = partner.run(calls, PATIENCE * options.timeout, guarded=True) if calls else []
+        return any(each.status is not Status.RAISED for each in outcomes)
+
+    if any(map(takes, chosen)):
+        return []
+    told = [
+        place
+        for place, name in enumerate(header[: len(chosen[0])])
+        if roles.told(_words(place, name, function, partner))
+    ]
+    others = [
+        each
+        for each in readings
+        if each not in chosen
+        and all(each[place] == chosen[0][place] for place in told)
+        and sum(map(_is_array, each)) >= min(sum(map(_is_array, chosen[0])), 1)
+    ]
+    with contextlib.suppress(Undecided):  # the first reading stands by itself
+        answered = _answered(function, header, others[:MOST_OTHERS], options, all_of_them=True)
+        return [*itertools.islice(filter(takes, answered), MOST_READINGS)]
+    return []
+
+
+def _is_array(role: Role | str) -> bool:
+    return role in roles.ARRAYS or SPAN in clause_of(role)
+
+
+def _roughly(value: Any, flat: bool) -> Any:
+    """An argument as a port is likely to want it. The search for its convention comes later."""
+    if not is_numeric(value):
+        return value
+    if value.size == 1:
+        return int(value.item()) if value.dtype == float and is_whole(value) else value.item()
+    return value.ravel() if flat and 1 in value.shape else value
 
 
 def _likeliest(choices: Sequence[Choices]) -> list[Reading]:
@@ -122,7 +162,7 @@ def _with_optional(guess: Guess, names: Sequence[str], choices: Sequence[Choices
     (form,) = guess.contract.forms
     has_vector = any(spec.shape == ("n", "1") and not spec.whole for spec in form.specs)
     optional: list[Spec] = [
-        parse(name, _clause(Role.VECTOR).replace(_SPAN, "0.1..3"))
+        parse(name, clause_of(Role.VECTOR).replace(SPAN, "0.1..3"))
         for name, (likely, sure) in zip(names, choices, strict=True)
         if has_vector and sure and likely[0] in (Role.VECTOR, Role.MATRIX)
     ]
@@ -130,21 +170,30 @@ def _with_optional(guess: Guess, names: Sequence[str], choices: Sequence[Choices
     return replace(guess, contract=replace(guess.contract, forms=forms))
 
 
-def _choices(place: int, name: str, function: OctaveFunction, partner: Function) -> Choices:
-    described = partner.description
-    parameters = described.parameters or ()
+def _parameter(place: int, name: str, partner: Function) -> Parameter | None:
+    parameters = partner.description.parameters or ()
     named = [each for each in parameters if plain_name(each.name) == plain_name(name)]
-    parameter = next(iter(named or parameters[place : place + 1]), None)
-    words = _described(function, name, place) or roles.description(
-        parameter.name if parameter else name, described.doc
+    return next(iter(named or parameters[place : place + 1]), None)
+
+
+def _words(place: int, name: str, function: OctaveFunction, partner: Function) -> str:
+    """What the help says of an argument, or else the port's docstring."""
+    parameter = _parameter(place, name, partner)
+    return described(function, name, place) or roles.description(
+        parameter.name if parameter else name, partner.description.doc
     )
+
+
+def _choices(place: int, name: str, function: OctaveFunction, partner: Function) -> Choices:
+    port, parameter = partner.description, _parameter(place, name, partner)
+    words = _words(place, name, function, partner)
     if roles.is_path(name, words):
         raise NoInputs(f"its argument {name} looks like a path; {NEEDS_DRIVER}")
     asked = questions.in_octave([function.source], function.signature.arguments).questions
     asked = tuple(each for each in asked if each.direct and each.places == {place})
     own = [x.constant for x in asked if x.equality and x.topic in (Topic.TEXT, Topic.VALUE)]
     default = parameter.value if parameter else None
-    likely, sure = roles.roles(name, words, parameter, function.source, "".join(described.code[:1]))
+    likely, sure = roles.roles(name, words, parameter, function.source, "".join(port.code[:1]))
     if texts := [each for each in [*own, default] if isinstance(each, str)]:
         return [f"one of {' '.join(map(json.dumps, dict.fromkeys(texts)))}"], True
     numbers = [
@@ -155,8 +204,8 @@ def _choices(place: int, name: str, function: OctaveFunction, partner: Function)
         return [f"one of {' '.join(map(str, listed))}"], True
     text, body = roles.help_text(function.source), roles.body(function.source)
     fixed = shapes.fixed_shapes(name, words, text, body, asked)
-    sized = [f"{rows} {columns}, {_SPAN}" for rows, columns in fixed]
-    if likely[0] in (Role.NETWORK, Role.COVARIANCE, Role.PAGES, Role.LABELS):
+    sized = [f"{rows} {columns}, {SPAN}" for rows, columns in fixed]
+    if likely[0] in _OF_THEIR_OWN_SHAPE:
         sized = []
     last = _OTHER_SHAPES if likely[0] in roles.ARRAYS else _between_limits(asked)
     return list(dict.fromkeys([*sized, likely[0], *last[:1], *likely[1:], *last[1:]])), bool(
@@ -171,26 +220,22 @@ def _between_limits(asked: Sequence[Question]) -> list[str]:
     return [f"{low}..{high if high > low else 2 * high}"] if high > 0 else []
 
 
-def _described(function: OctaveFunction, name: str, place: int) -> str:
-    text = roles.help_text(function.source)
-    shown = roles.name_in_help(function.name, place, text) or name
-    return roles.description(name, text) or roles.description(shown, text)
-
-
 def _answered(
     function: OctaveFunction,
     header: Sequence[str],
     readings: Sequence[Reading],
     options: Options,
+    all_of_them: bool = False,
 ) -> list[Reading]:
     """Those for which Octave answers one input of some kind."""
     tries = (
         (reading, case)
         for reading in readings
-        for guess in _kinds(function, header, reading, False)[::3]
+        for guess in _first_and_last(kinds(function, header, reading, False))
         if (case := _sample(guess.contract))
     )
-    for count in (2, None):  # a wild guess may hang, so the likeliest go by themselves
+    # A wild guess may hang, so the likeliest go by themselves.
+    for count in [None] if all_of_them else [2, None]:
         some = list(itertools.islice(tries, count))
         calls = [Call(case.args) for _, case in some]
         outcomes = function.run(calls, PATIENCE * options.timeout, guarded=True)
@@ -204,6 +249,11 @@ def _answered(
             if outcome.status not in (Status.RAISED, Status.SINGULAR, Status.SKIPPED):
                 raise _unanswered(outcome)
     return []
+
+
+def _first_and_last(found: list[Guess]) -> list[Guess]:
+    """Those between them differ from the first too little to be answered where it is not."""
+    return found[:1] + found[2:][-1:]
 
 
 def _unanswered(outcome: Outcome) -> Undecided:
@@ -221,84 +271,3 @@ def _sample(contract: Contract) -> Case | None:
     sizes = {name: int(evaluate(high, {})) for name, (_, high) in form.ranges.items()}
     picks = {spec.name: spec.choices[0] for spec in form.specs if spec.choices}
     return generate.fill(Plan(form, sizes, picks, frozenset(), b""), random_from("guess")).finish()
-
-
-def _clause(role: Role | str) -> str:
-    return role if isinstance(role, str) else _CLAUSES.get(role, "")
-
-
-def _kinds(
-    function: OctaveFunction, header: Sequence[str], reading: Reading, name_roles: bool
-) -> list[Guess]:
-    if Role.NETWORK in reading:
-        place = reading.index(Role.NETWORK)
-        flavours = _networks(
-            _described(function, header[place], place), roles.help_text(function.source).lower()
-        )
-    elif any(_SPAN in _clause(each) for each in reading):
-        flavours = {"positive numbers": "0.1..3", "numbers of both signs": "-3..3"}
-        if any(roles.may_be_complex(name, function.source) for name in header):
-            flavours["complex numbers"] = "-3..3, complex"
-    else:
-        flavours = {"numbers": ""}
-    pairs = list(zip(header, reading, strict=False))
-    what = ", ".join(
-        f"{name} {_NOUNS.get(role, 'a matrix')}" for name, role in pairs if isinstance(role, Role)
-    )
-    found = []
-    for flavour, clause in flavours.items():
-        arguments = {}
-        for name, role in pairs:
-            span = "0.1..1" if Role.NETWORK in reading else clause
-            if not roles.may_be_complex(name, function.source):
-                span = span.removesuffix(", complex")
-            arguments[name] = clause if role is Role.NETWORK else _clause(role).replace(_SPAN, span)
-        sized = any(
-            re.search(r"\bn\b", text)
-            for text in arguments.values()
-            if not text.startswith("one of")
-        )
-        table = {
-            "arguments": {
-                f"{name}_" if name in "nk" else name: text for name, text in arguments.items()
-            },
-            "sizes": _SIZES if sized else {},
-        }
-        contract = read_contract(table, "a guess")
-        forms = tuple(replace(form, held=frozenset()) for form in contract.forms)
-        examples = max(100 // len(flavours), 30)
-        contract = replace(
-            contract, forms=forms, inferred=True, edges=hunt.NAMES, examples=examples
-        )
-        found.append(Guess(f"{flavour}, with {what}" if name_roles else flavour, contract))
-    return found
-
-
-def _networks(described: str, help_text: str) -> dict[str, str]:
-    """As narrow as the argument's description says, or else the first line of the help."""
-
-    def allowed(first: str, second: str) -> list[bool]:
-        for text in (described, help_text.strip().partition("\n")[0]):
-            if found := [
-                is_first
-                for is_first, word in ((True, first), (False, second))
-                if re.search(word, text)
-            ]:
-                return found
-        return [True, False]
-
-    signed = re.search(
-        r"signed|negative weights|positive and negative", f"{described} {help_text[:600]}"
-    )
-    kinds = {}
-    for symmetric in allowed(r"undirected|\bsymmetric", r"\bdirected|asymmetric"):
-        for weighted in allowed(r"\bweight|length|distance", r"binary|unweighted"):
-            values = ("-1..1" if signed else "0.05..1") if weighted else "whole 0..1"
-            name = (
-                f"{'symmetric' if symmetric else 'directed'} "
-                f"{'weighted' if weighted else 'binary'} matrices"
-            )
-            kinds[name] = (
-                f"n n, {values}, may be 0, zero diagonal{', symmetric' if symmetric else ''}"
-            )
-    return kinds

@@ -8,6 +8,7 @@ from pathlib import Path
 from pyport.parity.inputs import frozen
 from pyport.parity.inputs.frozen import Entry
 from pyport.parity.inputs.likeness import behaves_like, namesake
+from pyport.parity.inputs.one_output import with_one_output
 from pyport.parity.inputs.probing import NoInputs, Prepared, each_that_runs, prepare
 from pyport.parity.inputs.reference import Reference
 from pyport.parity.inputs.setting import Setting
@@ -53,7 +54,8 @@ class Original:
         partner = None if self.known else partner
         if partner not in self._prepared:
             try:
-                self._prepared[partner] = each_that_runs(self.references(partner), prepare)
+                kinds = each_that_runs(self.references(partner), prepare)
+                self._prepared[partner] = with_one_output(kinds, partner)
             except Undecided as problem:
                 self._prepared[partner] = problem
         if isinstance(found := self._prepared[partner], Exception):

@@ -16,14 +16,18 @@ class Role(enum.Enum):
         r"(connecti\w+|adjacency|distance|similarity|length|weight\w*|\w*directed|binary)"
         r"\W+(\w+\W+)?matri|graph\b|network\b"
     )
+    ROTATION = r"rotation matrix|direction cosine matrix"
+    MOTION = r"(homogeneous|rigid.body) transform"
+    BITS = r"zeros and ones|ones and zeros|(binary|logical|boolean) (vector|sequence|series)"
     COVARIANCE = r"covariance|positive.definite"
     SQUARE = r"square|\b(\w) ?(x|by|-by-) ?\2\b"
     PAGES = r"\b(3|three)[- ]?d(imension\w*)?\W+(matri|array)"
     MATRIX = r"matri(x|ces)|image|table|\b2-?d\b"
     LABELS = r"affiliation|communit|label|membership|partition|indicates which|group\w* (ind|vec)"
     VECTOR = r"vector|sample(s| of)|series|signal|array|data\b|values|list\b|angles|points|readings"
+    SWITCH = r"set to (1|true) (if|to|for)|\b(true|1) (if|for) .*\b(false|0)\b"
     COUNT = (
-        r"number of|count\b|order\b|size\b|steps|iterations|level\b|integer|\bint\b"
+        r"number of|count\b|order\b|size\b|steps|iterations|(?<!sea )level\b|integer|\bint\b"
         r"|^\d+ ?[,=:] "  # a list of what each value of a switch means
     )
     INDEX = r"\bindex\b|^\W*(\w+ )?(node|vertex)\b"
@@ -34,8 +38,9 @@ class Role(enum.Enum):
     )
 
 
-SCALARS = (Role.COUNT, Role.INDEX, Role.SHARE, Role.REAL)
+SCALARS = (Role.SWITCH, Role.COUNT, Role.INDEX, Role.SHARE, Role.REAL)
 ARRAYS = tuple(role for role in Role if role not in SCALARS)
+_NARROW = (Role.NETWORK, Role.ROTATION, Role.MOTION, Role.BITS)
 _TAKE_VECTORS = (
     "length|numel|size|sum|prod|cumsum|cumprod|mean|median|mode|std|var|diff|sort|unique|norm|dot|"
     "trapz|conv|fft"
@@ -76,11 +81,48 @@ def description(name: str, text: str) -> str:
     return " ".join([first, *under]).lower().strip()
 
 
-def name_in_help(function: str, place: int, text: str) -> str:
+def mention(name: str, text: str) -> str:
+    """For help that is all prose, as in "the rotation matrix R (3x3)"."""
+    noun = rf"({Role.ROTATION.value}|{Role.MOTION.value}\w*( matrix)?)\s+{re.escape(name)}\b"
+    sized = rf"\b{re.escape(name)}\s+\(\w ?x ?\w\)"
+    found = re.search(noun, text) or re.search(sized, text)
+    return found[0].lower() if found else ""
+
+
+def names_in_help(function: str, place: int, text: str) -> list[str]:
     """The help may show a call that names the arguments otherwise than the header does."""
     calls = re.findall(rf"\b{re.escape(function)} ?\(([\w, ]+)\)", text, re.IGNORECASE)
-    names = max(calls, key=lambda call: call.count(","), default="").replace(" ", "").split(",")
-    return "".join(names[place : place + 1])
+    longest_first = sorted(calls, key=lambda call: -call.count(","))
+    return [name for call in longest_first for name in call.replace(" ", "").split(",")[place:][:1]]
+
+
+def stated_range(described: str) -> str:
+    """As a contract writes it, from words such as "between 0 and 1" or "in the range [1, 50]"."""
+    number = r"(-?\d+(?:\.\d+)?)(?![\d.]*(?:\s*[*/]?\s*pi|e-?\d))"
+    found = (
+        re.search(rf"between {number} and {number}", described)
+        or re.search(
+            rf"(?:range|interval)\W+(?:of |from )?{number} ?(?:,|to|\.\.) ?{number}", described
+        )
+        or re.search(rf"{number} ?<=? ?\w+ ?<=? ?{number}", described)
+    )
+    return f"{found[1]}..{found[2]}" if found and float(found[1]) < float(found[2]) else ""
+
+
+def is_increasing(described: str) -> bool:
+    return bool(
+        re.search(
+            r"(?<!not )(?<!be )\b(increasing|ascending)|must be (increasing|ascending)", described
+        )
+    )
+
+
+def may_be_axis(name: str, described: str, source: str) -> bool:
+    """Whether a vector may be the places or times at which others were measured."""
+    name = re.escape(name)
+    used = rf"\b(interp1|trapz|cumtrapz|spline|pchip) \( {name} ,|\b{name} \( end \) - {name} \( 1"
+    said = r"\b(distances|times|time (vector|points)|grid|absciss\w+|knots|edges|breaks)\b"
+    return bool(re.search(said, described) or re.search(used, body(source)))
 
 
 def is_path(name: str, described: str) -> bool:
@@ -97,6 +139,20 @@ def body(source: str) -> str:
     return code.lstrip().partition("\n")[2]
 
 
+def told(described: str) -> list[Role]:
+    """The roles that a description announces, the earliest first."""
+    said = [
+        (found.start(), i, role)
+        for i, role in enumerate(Role)
+        if (found := re.search(role.value, described))
+    ]
+    found_roles = [role for *_, role in sorted(said)]
+    # "NxN weighted connection matrix" is a square matrix, but first of all a network.
+    if found_roles[:1] in ([Role.SQUARE], [Role.MATRIX], [Role.VECTOR]):
+        return sorted(found_roles, key=lambda role: role not in _NARROW)
+    return found_roles
+
+
 def roles(
     name: str, described: str, parameter: Parameter | None, source: str, port: str
 ) -> tuple[list[Role], bool]:
@@ -107,26 +163,18 @@ def roles(
     annotation = parameter.annotation if parameter else ""
     used = _by_use(name, source, "matri" in described)
     used += _by_use_in_python(parameter.name, port) if parameter else []
-    said = [
-        (found.start(), i, role)
-        for i, role in enumerate(Role)
-        if (found := re.search(role.value, described))
-    ]
-    told = [role for *_, role in sorted(said)]
-    # "NxN weighted connection matrix" is a square matrix, but first of all a network.
-    if Role.NETWORK in told and told[0] in (Role.SQUARE, Role.MATRIX, Role.VECTOR):
-        told.insert(0, Role.NETWORK)
-    elif told[:1] == [Role.MATRIX] and Role.SQUARE in used:
-        told.insert(0, Role.SQUARE)
+    said = told(described)
+    if said[:1] == [Role.MATRIX] and Role.SQUARE in used:
+        said.insert(0, Role.SQUARE)
     hinted = {"int": [Role.COUNT], "float": [Role.REAL]}.get(annotation, [])
     named = [role for role, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)]
     likely = [
         *hinted,
-        *told,
+        *said,
         *(role for role in named if role is not Role.MATRIX or used[:1] != [Role.REAL]),
         *used,
     ]
-    said_to_be_array = {*told[:1]} & {*ARRAYS} or re.search("array|Array|list", annotation)
+    said_to_be_array = {*said[:1]} & {*ARRAYS} or re.search("array|Array|list", annotation)
     if {*used[:1]} & {*ARRAYS} or (said_to_be_array and not hinted):
         arrays = [role for role in likely if role in ARRAYS]
         arrays += [Role.VECTOR, Role.SQUARE, Role.MATRIX, Role.LABELS]
@@ -165,9 +213,11 @@ def _by_use(name: str, source: str, is_table: bool) -> list[Role]:
         ),
         Role.VECTOR: rf"\b{name} \( |\b({_TAKE_VECTORS}) \( {name} [),]",
         Role.COUNT: rf"\b1 : {name}\b|\b(zeros|ones|eye) \( ([^()]* , )?{name} [,)]",
-        Role.REAL: rf"\b(if|elseif|while) {name} [<>]|\b{name} \^ | / {name}\b",
+        Role.REAL: rf"\b(if|elseif|while) (\( )?{name} ([<>]|==)|\b{name} \^ | / {name}\b",
     }
     found = [role for role, sign in signs.items() if re.search(sign, code)]
+    if Role.REAL in found and re.search(rf"\b{name} \.[*/^]|\.[*/^] {name}\b", code):
+        found.remove(Role.REAL)  # it is written for arrays too
     if is_table and re.search(rf"= length \( {name} \)", code):  # one size serves for both
         found.insert(0, Role.SQUARE)
     return found

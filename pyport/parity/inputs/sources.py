@@ -10,8 +10,9 @@ from pathlib import Path
 
 from pyport.errors import InputError
 from pyport.parity.inputs.contract_reader import read_contract
-from pyport.parity.inputs.guess import PATIENCE, Guess, guesses
+from pyport.parity.inputs.guess import PATIENCE, guesses
 from pyport.parity.inputs.infer import argument_names, infer
+from pyport.parity.inputs.kinds import Guess
 from pyport.parity.inputs.likeness import comparable, namesake
 from pyport.parity.inputs.live_reference import Live
 from pyport.parity.inputs.probing import NoInputs, foreign_kind

@@ -18,6 +18,7 @@ _UNDEFINED = re.compile(
 UNREADABLE = re.compile(r"(parse|syntax) error")
 _NO_PACKAGE = re.compile(r"package ([\w.-]+) is not installed")
 _NARGIN_OF_BUILT_IN = re.compile(r"narg(in|out): number of \w+ arguments unavailable for built-in")
+_MATLABS_VERSION = re.compile(r'verLessThan: package "matlab"', re.IGNORECASE)
 _BELONGS = re.compile(r"belongs\s+to\s+the\s+(\S+)\s+package")
 _INSTALLERS = {"apt-get": "sudo apt install", "dnf": "sudo dnf install"}
 
@@ -32,12 +33,14 @@ class Lack:
 
 def may_be_behind(error: str) -> bool:
     """A quick test that spares most errors the work of `behind`."""
-    patterns = (_UNDEFINED, UNREADABLE, _NO_PACKAGE, _NARGIN_OF_BUILT_IN)
+    patterns = (_UNDEFINED, UNREADABLE, _NO_PACKAGE, _NARGIN_OF_BUILT_IN, _MATLABS_VERSION)
     return any(pattern.match(error) for pattern in patterns)
 
 
 def behind(error: str, sources: Sequence[str], listed: Collection[str], octave: Octave) -> Lack:
     """What `error`, raised by the code in `sources`, lacks. The user has `listed` packages."""
+    if _MATLABS_VERSION.match(error):
+        return Lack(why="asks verLessThan for MATLAB's version, which Octave cannot give")
     if absent := _NO_PACKAGE.match(error):
         return Lack(why=f"needs {_absent_package(absent[1])}")
     if _NARGIN_OF_BUILT_IN.match(error):
