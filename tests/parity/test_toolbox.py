@@ -178,3 +178,11 @@ def test_asking_for_matlabs_version_is_not_held_against_the_port(project):
     octave = {"f.m": function("y = f(x)", "y = sum(x) + verLessThan('matlab', '9.1');")}
     (result,) = project(octave, "def f(x): return x.sum()").results
     assert result.verdict == "error" and "MATLAB's version" in result.message
+
+
+def test_a_long_tuple_of_outputs_is_read_in_order(project):
+    names = [f"y{i}" for i in range(12)]
+    body = "\n".join(f"{name} = x + {i};" for i, name in enumerate(names))
+    octave = {"f.m": function(f"[{', '.join(names)}] = f(x)", body, "x - a scalar")}
+    port = "def f(x): return tuple(x + i for i in range(12))"
+    assert verdicts(project(octave, port)) == {"f": "match"}

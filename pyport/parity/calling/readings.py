@@ -11,6 +11,7 @@ from pyport.parity.model.case import Case
 from pyport.parity.model.outcome import Outcome
 
 MOST = 120
+FEW = 8  # more outputs than this are read only in their own order
 
 
 def readings(
@@ -20,12 +21,17 @@ def readings(
     result = next((each.outputs[0] for each in results if not each.failed), None)
     count = len(values := unpacked(result, names))
     # A list or an array is more often one value, so it has to be about the right length.
-    most = 8 if isinstance(result, tuple) else len(names) + 2 * isinstance(result, list | dict)
+    most = (
+        max(FEW, len(names) + 2)
+        if isinstance(result, tuple)
+        else len(names) + 2 * isinstance(result, list | dict)
+    )
     if isinstance(result, tuple) or (len(names) > 1 and count > 1):
-        for others in itertools.combinations(wanted[1:], max(min(count, len(wanted)) - 1, 0)):
+        choices = itertools.combinations(wanted[1:], max(min(count, len(wanted)) - 1, 0))
+        for others in itertools.islice(choices, MOST):
             outputs = (wanted[0], *others)
             orders = itertools.permutations(range(count if count <= most else 0), len(outputs))
-            for order in itertools.islice(orders, MOST):
+            for order in itertools.islice(orders, MOST if count <= FEW else 1):
                 places = dict(zip(outputs, order, strict=True))
                 if _keeps_like_outputs_in_order(probes, places, wanted, values):
                     yield True, places

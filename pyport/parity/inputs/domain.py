@@ -5,7 +5,7 @@ A difference on one is kept and reported. It is only not taken for one on an ord
 
 from pyport.parity.inputs.reference import Reference
 from pyport.parity.model.case import Case, Edge
-from pyport.parity.sides.python.objections import NOT_REAL, REFUSED
+from pyport.parity.sides.python.objections import NOT_REAL, REFUSED, SINGULAR
 
 REFUSED_INPUT = Edge(
     "an input that the port refuses",
@@ -15,13 +15,18 @@ NO_REAL_VALUE = Edge(
     "a root or logarithm with no real value",
     "a guess leads to one on the way; Octave goes on with a complex number, and Python does not",
 )
-EDGES = (REFUSED_INPUT, NO_REAL_VALUE)
+SINGULAR_MATRIX = Edge(
+    "a matrix that NumPy finds singular",
+    "a guess leads to one on the way; Octave goes on with no warning, and Python raises",
+)
+_OF_A_GUESS = {REFUSED: REFUSED_INPUT, NOT_REAL: NO_REAL_VALUE, SINGULAR: SINGULAR_MATRIX}
+EDGES = tuple(_OF_A_GUESS.values())
 
 
 def edge_for(case: Case, objection: str, reference: Reference) -> Edge | None:
     """A real call, or what a contract allows, is inside the domain whatever Python says."""
     if case.label or case.edge or not reference.contract.inferred:
         return None
-    if objection == NOT_REAL and reference.inputs == "guessed":
-        return NO_REAL_VALUE
+    if reference.inputs == "guessed":
+        return _OF_A_GUESS.get(objection)
     return REFUSED_INPUT if objection == REFUSED else None

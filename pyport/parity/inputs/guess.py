@@ -177,11 +177,10 @@ def _parameter(place: int, name: str, partner: Function) -> Parameter | None:
 
 
 def _words(place: int, name: str, function: OctaveFunction, partner: Function) -> str:
-    """What the help says of an argument, or else the port's docstring."""
-    parameter = _parameter(place, name, partner)
-    return described(function, name, place) or roles.description(
-        parameter.name if parameter else name, partner.description.doc
-    )
+    """What the help says of an argument, and if that gives it no role, the port's docstring."""
+    parameter, own = _parameter(place, name, partner), described(function, name, place)
+    ported = roles.description(parameter.name if parameter else name, partner.description.doc)
+    return own if roles.told(own) else f"{own} {ported}".strip()
 
 
 def _choices(place: int, name: str, function: OctaveFunction, partner: Function) -> Choices:

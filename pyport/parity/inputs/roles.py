@@ -67,7 +67,9 @@ def help_text(source: str) -> str:
 def description(name: str, text: str) -> str:
     """What a list of inputs says after this name, with the lines that are indented under it."""
     margin = r"^(?P<margin>\W*(?:(?:inputs?|param\w*|arg\w*)\W+)?)(?:\w+, ?)?"
-    start = rf"{margin}{re.escape(name)}\b(?!\s*[=(])(?P<gap>[ \t,:-]*)"
+    # After "x = " come either words, or the rest of a sample call.
+    gap = r"(?P<gap>[ \t]*=[ \t]*(?=[a-z]+([ \t]+[a-z[(]|,|$))|(?!\s*[=(])[ \t,:-]*)"
+    start = rf"{margin}{re.escape(name)}\b{gap}"
     lines = re.finditer(start + r"(?=(?P<rest>.*(?:\n.*){0,3}))", text, re.MULTILINE | re.I)
     # An entry sets its name apart. After one space, "A" may only be the start of a sentence.
     found = min(lines, key=lambda line: line["gap"] == " ", default=None)
@@ -166,6 +168,12 @@ def roles(
     said = told(described)
     if said[:1] == [Role.MATRIX] and Role.SQUARE in used:
         said.insert(0, Role.SQUARE)
+    elif (
+        Role.MATRIX in used
+        and said[:1] == [Role.VECTOR]
+        and not told(described.replace("array", ""))
+    ):
+        said.insert(0, Role.MATRIX)  # an array may have any shape, so the code decides
     hinted = {"int": [Role.COUNT], "float": [Role.REAL]}.get(annotation, [])
     named = [role for role, pattern in _BY_NAME.items() if re.fullmatch(pattern, name)]
     likely = [

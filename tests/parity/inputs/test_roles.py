@@ -12,6 +12,7 @@ from pyport.parity.inputs.roles import SCALARS, description, roles
         "  A measure of triangles.\n  A - binary\n        matrix\n  b - a number",
         "  Inputs: A, binary matrix",
         "  A binary matrix",
+        "  A = f(B)\n  A = binary matrix",
     ],
 )
 def test_an_entry_in_a_list_wins_over_a_sentence_that_starts_alike(text):

@@ -6,9 +6,11 @@ import traceback
 import warnings
 from typing import Any
 
+import numpy as np
+
 from pyport.parity.sides.python import usercode
 
-REFUSED, NOT_REAL = "refused", "not real"
+REFUSED, NOT_REAL, SINGULAR = "refused", "not real", "singular"
 _NO_REAL_VALUE = r"invalid value encountered in (sqrt|log|arc(cos|sin|tanh)|(scalar )?power)"
 _MATH_ERRORS = re.compile(r"math domain error|expected a (nonnegative|positive|number in range)")
 _noticed: list[str] = []
@@ -31,6 +33,8 @@ def since_last_asked(error: BaseException | None = None) -> str:
     noticed, _noticed[:] = "".join(_noticed), []
     if isinstance(error, ValueError) and _MATH_ERRORS.match(str(error)):
         return NOT_REAL
+    if isinstance(error, np.linalg.LinAlgError) and "singular" in str(error).lower():
+        return SINGULAR
     return noticed or (REFUSED if error and _is_a_check(error) else "")
 
 
