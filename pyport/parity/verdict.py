@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from pyport.parity.calling.other_types import other_type
 from pyport.parity.inputs import domain
 from pyport.parity.inputs.probing import CHANGES, RANDOM, WHY_NOT
 from pyport.parity.model.marks import NOT_PORTED, marks_on, read_marks
@@ -36,6 +37,9 @@ SOLVERS = (
 class Verdict:
     name: str
     message: str = ""
+
+
+Attempted = tuple[Trial, Tally, Verdict]
 
 
 def decide(trial: Trial, tally: Tally, has_trusted: bool) -> Verdict:
@@ -176,15 +180,12 @@ def _tried_tolerance(trial: Trial, gaps: Mapping[int, float]) -> str:
     )
 
 
-def over_kinds(worst: Result, attempts: Sequence[tuple[Trial, Tally, Verdict]]) -> Result:
+def over_kinds(worst: Result, attempts: Sequence[Attempted]) -> Result:
     """A guess may be outside the domain, so a function differs only if it does on every kind."""
     guessed = attempts[0][0].reference.inputs == "guessed"
     if worst.verdict == DIFFERS:
-        if guessed and all(
-            {*each.failures} == {domain.REFUSED_INPUT} and not each.passing
-            for _, each, _ in attempts
-        ):
-            return _refused(worst)
+        if why := _why_it_cannot_be_called(worst, attempts):
+            return _uncalled(worst, why)
         worst = replace(worst, findings=[replace(x, edge="", why="") for x in worst.findings])
     if len(attempts) == 1:
         return worst
@@ -217,12 +218,27 @@ def over_kinds(worst: Result, attempts: Sequence[tuple[Trial, Tally, Verdict]]) 
     )
 
 
-def _refused(result: Result) -> Result:
-    """No result was compared, and a check of the port's own is no sign of a fault."""
-    message = (
-        f"a check in the port rejects every guess that Octave answers: "
-        f"{result.findings[0].difference}. Give --driver, or write a contract"
-    )
+def _why_it_cannot_be_called(result: Result, attempts: Sequence[Attempted]) -> str:
+    """Only if the port raised on every input, in a way that is no sign of a fault."""
+    tallies = [tally for _, tally, _ in attempts]
+    failures = [x for tally in tallies for each in tally.failures.values() for x in each]
+    compared = any(each.passing or each.largest_error for each in tallies)
+    ran_with_marks = any("under [" in (each.fix or "") for each in result.findings)
+    if compared or ran_with_marks or not all(each.outcome.failed for each in failures):
+        return ""
+    trial = attempts[0][0]
+    refused = all(each.case.edge == domain.REFUSED_INPUT for each in failures)
+    if refused and trial.reference.inputs == "guessed":
+        return "a check in the port rejects every guess. Give --driver, or write a contract"
+    if trial.reference.contract.inferred and (
+        why := other_type(trial.caller.main, trial.prepared.probes[0])
+    ):
+        return f"the port cannot be called as Octave is: {why}"
+    return ""
+
+
+def _uncalled(result: Result, why: str) -> Result:
+    message = f"{why}. {result.findings[0].difference}"
     return replace(
         result, verdict=INCONCLUSIVE, message=message, findings=[], mend=None, patch=None, diff=""
     )

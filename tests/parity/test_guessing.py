@@ -193,3 +193,34 @@ def test_handles_to_a_drawing_are_not_compared(project):
     octave = {"f.m": function("h = f(x)", "h = plot(x);", "x - vector of values")}
     (result,) = project(octave, "def f(x): return [object()]").results
     assert result.verdict == "inconclusive" and "handles" in result.message
+
+
+@pytest.mark.parametrize(
+    ("port", "verdict"),
+    [
+        ("import datetime\ndef f(t: datetime.datetime): return t.year", "inconclusive"),
+        ("def f(t):\n 't : str'\n return t.upper()", "inconclusive"),
+        ("def f(t): return t['year']", "inconclusive"),
+        ("def f(t: float): return t.year", "differs"),
+        ("def f(t: str): return 3 * t", "differs"),
+    ],
+)
+def test_a_port_that_takes_another_type_cannot_be_called(project, port, verdict):
+    (result,) = project({"f.m": function("y = f(t)", "y = 2 * t;", "t - a scalar")}, port).results
+    assert result.verdict == verdict
+    assert verdict == "differs" or "Python raised" in result.message
+
+
+def test_options_and_disjoint_indices_stay_as_the_driver_gave_them(project, write):
+    body = "y = x; y(up) = x(up) * opts(2); y(down) = -x(down);"
+    call = "f([.5 1.5 2.25 4.5 7.5 3.25], [1 4 5], [2 3 6], [0 2 .5 7 100 zeros(1, 10)]);"
+    port = "def f(x, up, down, opts):\n s = -np.ones(6)\n s[up - 1] = 2\n return s * x"
+    octave = {"f.m": function("y = f(x, up, down, opts)", body)}
+    (result,) = project(octave, port, driver=write("octave/demo.m", call)).results
+    assert result.verdict == "edge"  # they are still moved, as edges
+
+
+def test_rows_beside_columns_that_fit_by_chance_are_not_the_only_guess(project):
+    octave = {"f.m": function("y = f(a, b)", "y = cos(a) * b;", "a, b: points")}
+    (result,) = project(octave, "import math\ndef f(a, b): return math.cos(a) * b").results
+    assert result.verdict in ("match", "edge")

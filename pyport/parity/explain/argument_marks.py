@@ -14,6 +14,7 @@ from pyport.parity.inputs.live_reference import Live
 from pyport.parity.model.case import Case
 from pyport.parity.model.marks import TRANSPOSED, marks_on
 from pyport.parity.model.spec import plain_name
+from pyport.parity.model.values import arrays_in
 from pyport.parity.trial import Trial
 
 Seen = Mapping[str, list[np.ndarray]]  # each argument's or field's values
@@ -76,7 +77,6 @@ def _best_nearby(indices: Texts, merit: Callable[[Texts], float]) -> Texts:
 
 def possible(trial: Trial) -> Possible:
     seen: dict[str, list[np.ndarray]] = {}
-    real = [case for case in trial.prepared.probes if case.label]
     for name, value in (x for case in trial.prepared.probes for x in named_arrays(case)):
         if not marks_on(name, trial.caller.main.marks).text:
             seen.setdefault(name, []).append(value)
@@ -84,18 +84,19 @@ def possible(trial: Trial) -> Possible:
     seen = {name: values for name, values in seen.items() if name not in keyed}
     return Possible(
         keyed,
-        _indices(seen, real),
+        _indices(seen, trial.prepared.probes),
         {name for name, values in seen.items() if values[0].size == 1},
         {name: TRANSPOSED for name, values in seen.items() if _is_list_of_points(values)},
     )
 
 
-def _indices(seen: Seen, real: list[Case]) -> Texts:
+def _indices(seen: Seen, probes: list[Case]) -> Texts:
     """Real calls show it best, since a variation may stray past the end of what is indexed."""
     vouched: dict[str, list[np.ndarray]] = {}
-    for name, value in (each for case in real for each in named_arrays(case)):
+    for name, value in (each for case in probes if case.label for each in named_arrays(case)):
         vouched.setdefault(name, []).append(value)
-    longest = max((max(value.shape) for values in seen.values() for value in values), default=0)
+    sides = tuple((case.args, case.answer.outputs) for case in probes)
+    longest = max((max(value.shape) for value in arrays_in(sides)), default=0)
     arrays = {name: vouched.get(name, values) for name, values in seen.items()}
     return {
         name: text

@@ -35,7 +35,7 @@ from pyport.parity.model.values import is_whole
 from pyport.parity.trial import LOST_DIGITS, Trial
 
 _INDICES = ("0-based", "0-based except 0", "0-based except -1", "0-based except 0 -1")
-_ANY_OUTPUT = (*_INDICES, "modulo 2 pi", "modulo 360", ROW_OR_COLUMN, WHERE_FINITE)
+_ANY_OUTPUT = ("modulo 2 pi", "modulo 360", ROW_OR_COLUMN, WHERE_FINITE)
 # A sign or an order is free only where a decomposition or a search chose it.
 _FREE = (UP_TO_SIGN, UP_TO_ORDER, f"{UP_TO_SIGN}, {UP_TO_ORDER}", f"{UP_TO_ORDER}, {BY_ROWS}")
 _CHOOSERS = "eig eigs eigh svd svds qr null null_space orth schur roots pca set find nonzero where"
@@ -101,13 +101,15 @@ class _Sample:
         self, first: Difference, differences: list[Difference], found: Texts
     ) -> Iterator[str]:
         trial, path = self.trial, first.path
+        parts = (trial.comparator.parts(case, case.answer) for case in self.cases)
+        values = [each.get(path, np.zeros(1)) for each in parts]
         yield from self._index_columns(path)
+        if not all(np.isin(each, (0, 1)).all() for each in values) or all(map(np.all, values)):
+            yield from _INDICES  # or else it is a flag, and 1 less is another answer
         yield from _ANY_OUTPUT
         if any(each.path == path and each.kind in ("shape", "type") for each in differences):
             for form in (IN_PIECES, TRANSPOSED):
                 yield from (form, *(f"{form}, {index}" for index in _INDICES))
-        parts = (trial.comparator.parts(case, case.answer) for case in self.cases)
-        values = [each.get(path, np.zeros(1)) for each in parts]
         if is_whole(*values) and any(1 < len(np.unique(x)) < x.size for x in values):
             yield RENAMED  # labels recur
         # What is listed for each label moves when the labels are renamed.

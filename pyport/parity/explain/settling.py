@@ -30,6 +30,7 @@ class Tried:
     marks: str  # in words
     left: Failures  # what a whole check with them still found
     ordinary: int  # how many ordinary inputs that had
+    settles_calls: bool  # there were real calls, and none is among the failures
 
 
 def settling_marks(trial: Trial, tally: Tally, find: Callable[[Prepared], Caller]) -> str:
@@ -55,7 +56,14 @@ def settling_marks(trial: Trial, tally: Tally, find: Callable[[Prepared], Caller
         if others and all(each.kind == "changed" for each in others):  # no mark waives that
             return f"With {tried.marks}, its results agree, but {others[0].text}."
         if others and not in_part:
-            in_part = f"Even with {tried.marks}, it differs on other inputs: {others[0].text}"
+            where = (
+                "only on inputs varied from the real calls"
+                if tried.settles_calls
+                else "on other inputs"
+            )
+            in_part = f"Even with {tried.marks}, it differs {where}: {others[0].text}"
+        if tried.settles_calls:  # the calls show the convention best, so no other will do better
+            break
     return in_part and f"{in_part.removesuffix('.')}."
 
 
@@ -114,7 +122,11 @@ class _Settler:
                 tally = trial.run()
                 if tally.failures and not (tally.passing or None in tally.failures):
                     return None  # every input is an edge, so nothing agrees
-                return Tried(marks, tally.failures, tally.ordinary)
+                failed = (x.case.label for each in tally.failures.values() for x in each)
+                settles_calls = len(tally.real) == len({x.label for x in trial.reference.calls}) > 0
+                return Tried(
+                    marks, tally.failures, tally.ordinary, settles_calls and not any(failed)
+                )
         return None
 
     def _is_better(self, trial: Trial) -> bool:

@@ -16,17 +16,17 @@ NO_REAL_VALUE = Edge(
     "a guess leads to one on the way; Octave goes on with a complex number, and Python does not",
 )
 SINGULAR_MATRIX = Edge(
-    "a matrix that NumPy finds singular",
-    "a guess leads to one on the way; Octave goes on with no warning, and Python raises",
+    "a matrix that Python finds singular",
+    "a made-up input leads to one; Octave goes on with no warning, and Python raises",
 )
-_OF_A_GUESS = {REFUSED: REFUSED_INPUT, NOT_REAL: NO_REAL_VALUE, SINGULAR: SINGULAR_MATRIX}
-EDGES = tuple(_OF_A_GUESS.values())
+_BY_OBJECTION = {REFUSED: REFUSED_INPUT, NOT_REAL: NO_REAL_VALUE, SINGULAR: SINGULAR_MATRIX}
+EDGES = tuple(_BY_OBJECTION.values())
 
 
 def edge_for(case: Case, objection: str, reference: Reference) -> Edge | None:
     """A real call, or what a contract allows, is inside the domain whatever Python says."""
     if case.label or case.edge or not reference.contract.inferred:
         return None
-    if reference.inputs == "guessed":
-        return _OF_A_GUESS.get(objection)
-    return REFUSED_INPUT if objection == REFUSED else None
+    if objection == NOT_REAL and reference.inputs != "guessed":  # a variation keeps signs and spans
+        return None
+    return _BY_OBJECTION.get(objection)

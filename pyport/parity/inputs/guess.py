@@ -39,7 +39,8 @@ _OF_THEIR_OWN_SHAPE = (
     Role.PAGES,
     Role.LABELS,
 )
-_OTHER_SHAPES = [f"{shape}, {SPAN}" for shape in ("1 n", "3 1", "3 3", "n 3", "6 1")]
+_ROW = f"1 n, {SPAN}"
+_OTHER_SHAPES = [_ROW, *(f"{shape}, {SPAN}" for shape in ("3 1", "3 3", "n 3", "6 1"))]
 # What one argument may be, and whether something speaks for the first.
 Choices = tuple[Sequence[Role | str], bool]
 
@@ -68,6 +69,7 @@ def guesses(function: OctaveFunction, partner: Function, options: Options) -> li
                 if all(each[place] == answered[0][place] for place in sure)
             ]
             chosen = alike[:MOST_READINGS]
+            chosen += _answered(function, header, _as_numbers(chosen[0]), options)
             chosen += _that_the_port_takes(function, partner, header, chosen, readings, options)
             return [
                 _with_optional(guess, header[count:], choices[count:])
@@ -77,6 +79,13 @@ def guesses(function: OctaveFunction, partner: Function, options: Options) -> li
     return kinds(function, header, tuple(each[0] for each, _ in choices), False)[
         :1
     ]  # to show the error
+
+
+def _as_numbers(reading: Reading) -> list[Reading]:
+    """Code that is meant for numbers may take rows beside columns by chance, as products."""
+    if not (Role.VECTOR in reading and _ROW in reading):
+        return []
+    return [tuple(Role.REAL if each in (Role.VECTOR, _ROW) else each for each in reading)]
 
 
 def _that_the_port_takes(
@@ -237,7 +246,7 @@ def _answered(
     for count in [None] if all_of_them else [2, None]:
         some = list(itertools.islice(tries, count))
         calls = [Call(case.args) for _, case in some]
-        outcomes = function.run(calls, PATIENCE * options.timeout, guarded=True)
+        outcomes = function.run(calls, PATIENCE * options.timeout, guarded=True) if calls else []
         if found := [
             reading
             for (reading, _), outcome in zip(some, outcomes, strict=True)

@@ -6,12 +6,13 @@ the table that a user would write, and goes through the same reader, so it is al
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from pyport.parity.inputs import roles
 from pyport.parity.inputs.contract_reader import read_contract
 from pyport.parity.inputs.infer_sizes import SizeNames
 from pyport.parity.inputs.infer_values import (
@@ -23,8 +24,10 @@ from pyport.parity.inputs.infer_values import (
 )
 from pyport.parity.model.contract import Contract, Form
 from pyport.parity.model.outcome import Signature
-from pyport.parity.model.values import StructArray, is_numeric, parts
+from pyport.parity.model.values import StructArray, is_numeric, is_whole, parts
 from pyport.parity.sides.octave import wire
+
+LONG = 12  # a shorter vector whose elements are taken by number is varied near its values
 
 
 def infer(signature: Signature, calls: Sequence[tuple[Any, ...]], source: str = "") -> Contract:
@@ -43,7 +46,9 @@ def infer(signature: Signature, calls: Sequence[tuple[Any, ...]], source: str = 
     tables = [_form(signature, group, keep_short, is_data) for group in forms.values()]
     contract = read_contract(tables, f"the contract inferred for {signature.name}")
     described = zip(contract.forms, forms.values(), strict=True)
-    return replace(contract, forms=tuple(_holding(*each) for each in described), inferred=True)
+    return replace(
+        contract, forms=tuple(_holding(*each, source) for each in described), inferred=True
+    )
 
 
 def argument_names(signature: Signature, count: int) -> list[str]:
@@ -51,15 +56,52 @@ def argument_names(signature: Signature, count: int) -> list[str]:
     return [header[i] if header[i:] and header[i] != "~" else f"arg{i + 1}" for i in range(count)]
 
 
-def _holding(form: Form, calls: list[tuple[Any, ...]]) -> Form:
-    """With the parts that the calls hold still: one number throughout, as lambda = 1 or zeros."""
-    held = set()
-    for spec, values in zip(form.specs, zip(*map(form.split, calls), strict=True), strict=True):
+def _holding(form: Form, calls: list[tuple[Any, ...]], source: str) -> Form:
+    """With the parts that the calls hold still: one number throughout, as lambda = 1 or zeros.
+
+    So are those that new numbers would make meaningless. Edges move them all.
+    """
+    columns = zip(*map(form.split, calls), strict=True)
+    by_spec = dict(zip(form.specs, columns, strict=True))
+    free = {spec.name: values for spec, values in by_spec.items() if spec.free}
+    held = _partition(free) | {name for name in free if _is_options(name, free[name], source)}
+    for spec, values in by_spec.items():
         if spec.free and all(
             (value == values[0].flat[0]).all() for value in values if values[0].size
         ):
             held.add(spec.name)
     return replace(form, held=frozenset(held))
+
+
+def _is_options(name: str, values: Sequence[np.ndarray], source: str) -> bool:
+    """A long vector, of which the code takes a few elements by their numbers."""
+    if not all(1 in value.shape and value.size > LONG for value in values):
+        return False
+    code, name = roles.body(source), rf"(?<!\. )\b{re.escape(name)}"
+    taken = re.findall(rf"{name} \( ([^()]*) \)", code)
+    as_a_whole = (
+        rf"[-+*/^] {name} (?!\()|{name} \.?[-+*/^']|\b({roles.TAKE_VECTORS}) \( {name} [,)]"
+    )
+    return bool(taken) and all(map(str.isdigit, taken)) and not re.search(as_a_whole, code)
+
+
+def _partition(parts: Mapping[str, Sequence[np.ndarray]]) -> set[str]:
+    """Lists of indices that have no member in common and leave few out, in every call."""
+    lists = {
+        name: values
+        for name, values in parts.items()
+        if "{" not in name
+        and all(x.dtype == float and 1 in x.shape for x in values)
+        and is_whole(*values)
+        and any(x.size > 1 for x in values)
+        and all(len(np.unique(x)) == x.size for x in values)
+    }
+    for together in zip(*lists.values(), strict=True):
+        members = np.concatenate([each.ravel() for each in together])
+        distinct = len(np.unique(members)) == len(members) > 4
+        if not (distinct and members.min() >= 1 and members.max() <= 1.25 * len(members)):
+            return set()
+    return {*lists} if len(lists) > 1 else set()
 
 
 def _is_short(value: Any) -> bool:

@@ -65,7 +65,9 @@ def _moves(values: Sequence[np.ndarray]) -> bool:
 def has_unlike_columns(values: list[np.ndarray]) -> bool:
     """As in a table with a column of indices beside one of weights."""
     first = values[0]
-    if first.dtype != float or first.ndim != 2 or len(first) < 3 or not 1 < first.shape[1] <= 40:
+    if first.dtype != float or first.ndim != 2 or not 1 < first.shape[1] <= 40:
+        return False
+    if len(first) < 3 and not (len(first) == 2 and first.shape[1] > 4 and _has_codes(values)):
         return False
     if len({value.shape[1] for value in values}) > 1 or any(_traits(values, "square")):
         return False
@@ -86,6 +88,15 @@ def has_unlike_columns(values: list[np.ndarray]) -> bool:
         or len(signs) > 1
         or max(largest) > 20 * min(largest)
     )
+
+
+def _has_codes(values: list[np.ndarray]) -> bool:
+    """Whether some column is one whole number throughout, beside columns of fractions."""
+    if len({value.shape[1] for value in values}) > 1:
+        return False
+    rows = np.vstack(values)
+    is_code = (rows == rows[0]).all(axis=0) & (rows[0] % 1 == 0) & (rows[0] > 1)
+    return bool(is_code.any()) and not is_whole(rows)
 
 
 def clauses_for(leaf: Leaf, sizes: SizeNames) -> Iterator[str]:

@@ -41,7 +41,7 @@ class Role(enum.Enum):
 SCALARS = (Role.SWITCH, Role.COUNT, Role.INDEX, Role.SHARE, Role.REAL)
 ARRAYS = tuple(role for role in Role if role not in SCALARS)
 _NARROW = (Role.NETWORK, Role.ROTATION, Role.MOTION, Role.BITS)
-_TAKE_VECTORS = (
+TAKE_VECTORS = (
     "length|numel|size|sum|prod|cumsum|cumprod|mean|median|mode|std|var|diff|sort|unique|norm|dot|"
     "trapz|conv|fft"
 )
@@ -66,7 +66,7 @@ def help_text(source: str) -> str:
 
 def description(name: str, text: str) -> str:
     """What a list of inputs says after this name, with the lines that are indented under it."""
-    margin = r"^(?P<margin>\W*(?:(?:inputs?|param\w*|arg\w*)\W+)?)(?:\w+, ?)?"
+    margin = r"^(?P<margin>\W*(?:(?:inputs?|param\w*|arg\w*)\W+)?)(?:\w+, ?){0,3}?"
     # After "x = " come either words, or the rest of a sample call.
     gap = r"(?P<gap>[ \t]*=[ \t]*(?=[a-z]+([ \t]+[a-z[(]|,|$))|(?!\s*[=(])[ \t,:-]*)"
     start = rf"{margin}{re.escape(name)}\b{gap}"
@@ -219,7 +219,7 @@ def _by_use(name: str, source: str, is_table: bool) -> list[Role]:
             rf"\b{name} \( [^()\n]* , |\b(size|sum|mean) \( {name} , [12]|\b(rows|columns) \( "
             rf"{name} \)|\] = size \( {name} \)"
         ),
-        Role.VECTOR: rf"\b{name} \( |\b({_TAKE_VECTORS}) \( {name} [),]",
+        Role.VECTOR: rf"\b{name} \( |\b({TAKE_VECTORS}) \( {name} [),]",
         Role.COUNT: rf"\b1 : {name}\b|\b(zeros|ones|eye) \( ([^()]* , )?{name} [,)]",
         Role.REAL: rf"\b(if|elseif|while) (\( )?{name} ([<>]|==)|\b{name} \^ | / {name}\b",
     }

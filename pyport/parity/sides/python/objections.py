@@ -13,6 +13,7 @@ from pyport.parity.sides.python import usercode
 REFUSED, NOT_REAL, SINGULAR = "refused", "not real", "singular"
 _NO_REAL_VALUE = r"invalid value encountered in (sqrt|log|arc(cos|sin|tanh)|(scalar )?power)"
 _MATH_ERRORS = re.compile(r"math domain error|expected a (nonnegative|positive|number in range)")
+_SINGULAR = re.compile(r"[Ss]ingular matrix|is (exactly )?singular")
 _noticed: list[str] = []
 
 
@@ -33,7 +34,7 @@ def since_last_asked(error: BaseException | None = None) -> str:
     noticed, _noticed[:] = "".join(_noticed), []
     if isinstance(error, ValueError) and _MATH_ERRORS.match(str(error)):
         return NOT_REAL
-    if isinstance(error, np.linalg.LinAlgError) and "singular" in str(error).lower():
+    if isinstance(error, np.linalg.LinAlgError | RuntimeError) and _SINGULAR.search(str(error)):
         return SINGULAR
     return noticed or (REFUSED if error and _is_a_check(error) else "")
 
