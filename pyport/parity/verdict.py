@@ -226,19 +226,18 @@ def _why_it_cannot_be_called(result: Result, attempts: Sequence[Attempted]) -> s
     ran_with_marks = any("under [" in (each.fix or "") for each in result.findings)
     if compared or ran_with_marks or not all(each.outcome.failed for each in failures):
         return ""
-    trial = attempts[0][0]
+    trial, error = attempts[0][0], failures[0].difference.text
     refused = all(each.case.edge == domain.REFUSED_INPUT for each in failures)
     if refused and trial.reference.inputs == "guessed":
-        return "a check in the port rejects every guess. Give --driver, or write a contract"
+        return f"a check in the port rejects every guess, so give --driver. {error}"
     if trial.reference.contract.inferred and (
         why := other_type(trial.caller.main, trial.prepared.probes[0])
     ):
-        return f"the port cannot be called as Octave is: {why}"
+        return f"the port cannot be called as Octave is: {why}. {error}"
     return ""
 
 
-def _uncalled(result: Result, why: str) -> Result:
-    message = f"{why}. {result.findings[0].difference}"
+def _uncalled(result: Result, message: str) -> Result:
     return replace(
         result, verdict=INCONCLUSIVE, message=message, findings=[], mend=None, patch=None, diff=""
     )

@@ -123,7 +123,7 @@ def test_a_failure_inside_pyport_costs_one_function(project, monkeypatch):
     monkeypatch.setattr(
         survey,
         "check_pair",
-        lambda pair, port: real(pair, port) if pair.original.name == "g" else 1 / 0,
+        lambda pair, *rest: real(pair, *rest) if pair.original.name == "g" else 1 / 0,
     )
     octave = {f"{name}.m": function(f"y = {name}(x)", "y = sum(x);") for name in "fg"}
     assert verdicts(project(octave, "def f(x): return x.sum()\ng = f")) == {

@@ -130,9 +130,10 @@ class _Settler:
         return None
 
     def _is_better(self, trial: Trial) -> bool:
-        def wrong_results(each: Trial) -> int:
+        def wrong_results(each: Trial) -> float:
+            """A crash counts double, since a result that differs at least shows where."""
             failures = filter(None, each.failures_among(self.cases, soundly=False))
-            return sum(failure.difference.kind != "changed" for failure in failures)
+            return sum(1 + x.outcome.failed for x in failures if x.difference.kind != "changed")
 
         return wrong_results(trial) < MOST_STILL_FAILING * wrong_results(self.trial)
 
