@@ -211,13 +211,14 @@ def test_a_port_that_takes_another_type_cannot_be_called(project, port, verdict)
     assert verdict == "differs" or "Python raised" in result.message
 
 
-def test_options_and_disjoint_indices_stay_as_the_driver_gave_them(project, write):
+@pytest.mark.parametrize("line", ["s[up - 1] = 2", "s[[0, 3, 4]] = o[1]"])
+def test_options_and_disjoint_indices_are_moved_only_as_edges(project, write, line):
     body = "y = x; y(up) = x(up) * opts(2); y(down) = -x(down);"
     call = "f([.5 1.5 2.25 4.5 7.5 3.25], [1 4 5], [2 3 6], [0 2 .5 7 100 zeros(1, 10)]);"
-    port = "def f(x, up, down, opts):\n s = -np.ones(6)\n s[up - 1] = 2\n return s * x"
+    port = f"def f(x, up, down, o):\n s = x**0\n {line}\n s[down - 1] = -1\n return s * x"
     octave = {"f.m": function("y = f(x, up, down, opts)", body)}
     (result,) = project(octave, port, driver=write("octave/demo.m", call)).results
-    assert result.verdict == "edge"  # they are still moved, as edges
+    assert result.verdict == "edge"
 
 
 def test_rows_beside_columns_that_fit_by_chance_are_not_the_only_guess(project):

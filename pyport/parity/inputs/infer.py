@@ -74,8 +74,10 @@ def _holding(form: Form, calls: list[tuple[Any, ...]], source: str) -> Form:
 
 
 def _is_options(name: str, values: Sequence[np.ndarray], source: str) -> bool:
-    """A long vector, of which the code takes a few elements by their numbers."""
-    if not all(1 in value.shape and value.size > LONG for value in values):
+    """A long vector, mostly of switches and counts, whose elements the code takes by number."""
+    if not all(1 in x.shape and x.size > LONG and x.dtype == float for x in values):
+        return False
+    if np.mean(values[0] == np.round(values[0])) < 0.6:
         return False
     code, name = roles.body(source), rf"(?<!\. )\b{re.escape(name)}"
     taken = re.findall(rf"{name} \( ([^()]*) \)", code)

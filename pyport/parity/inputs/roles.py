@@ -40,7 +40,11 @@ class Role(enum.Enum):
 
 SCALARS = (Role.SWITCH, Role.COUNT, Role.INDEX, Role.SHARE, Role.REAL)
 ARRAYS = tuple(role for role in Role if role not in SCALARS)
-_NARROW = (Role.NETWORK, Role.ROTATION, Role.MOTION, Role.BITS)
+_NARROWER = {
+    Role.SQUARE: (Role.NETWORK, Role.ROTATION, Role.MOTION),
+    Role.MATRIX: (Role.NETWORK, Role.ROTATION, Role.MOTION),
+    Role.VECTOR: (Role.NETWORK, Role.BITS),
+}
 TAKE_VECTORS = (
     "length|numel|size|sum|prod|cumsum|cumprod|mean|median|mode|std|var|diff|sort|unique|norm|dot|"
     "trapz|conv|fft"
@@ -150,9 +154,8 @@ def told(described: str) -> list[Role]:
     ]
     found_roles = [role for *_, role in sorted(said)]
     # "NxN weighted connection matrix" is a square matrix, but first of all a network.
-    if found_roles[:1] in ([Role.SQUARE], [Role.MATRIX], [Role.VECTOR]):
-        return sorted(found_roles, key=lambda role: role not in _NARROW)
-    return found_roles
+    narrower = _NARROWER.get(found_roles[0], ()) if found_roles else ()
+    return sorted(found_roles, key=lambda role: role not in narrower)
 
 
 def roles(
