@@ -159,3 +159,12 @@ def test_a_field_that_changes_is_named_and_can_be_left_out(project, write):
     (result,) = project({}, "def f(x): return {'total': x.sum()}").results
     assert (result.verdict, result.marks) == ("match", {"r.at": "not ported"})
     assert verdicts(project({}, "def f(x): return {'total': x.max()}")) == {"f": "differs"}
+
+
+def test_axis_0_in_the_ports_tests_is_octaves_first_dimension(project, write):
+    body = "y = x; if dim == 1, y = flipud(x); elseif dim == 2, y = fliplr(x); end"
+    call = "turn(np.array([[.5, 1.5, 4.25], [2.5, 7.5, 3.5]]), 0)"
+    tests = write("test_port.py", f"{NUMPY}from port import turn\ndef test_turn(): {call}")
+    octave = {"turn.m": function("y = turn(x, dim)", body)}
+    (result,) = project(octave, "def turn(x, dim): return np.flip(x, dim)", driver=tests).results
+    assert 'agrees with dim = "0-based"' in result.fix

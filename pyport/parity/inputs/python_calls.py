@@ -54,13 +54,19 @@ def for_octave(
         return len(answers), -sum(array.size for array in arrays_in(answers))
 
     best, most = ways[0], (-1, 0)
-    for pair in (ways[:2], ways[2:]) if ordered else ():
+    pairs = [ways[2:]] if any(map(_has_axis_0, ordered)) else [ways[:2], ways[2:]]
+    for pair in pairs if ordered else ():
         merits = [merit(way) for way in pair]
         if max(merits)[0] > most[0]:
             best, most = pair[merits.index(max(merits))], max(merits)
         if most[0] == min(len(ordered), SAMPLE):
             break
     return best
+
+
+def _has_axis_0(call: tuple[str, list[tuple[str, Any]]]) -> bool:
+    """Octave has no dimension 0, even where it answers for one."""
+    return any(name == "dim" and np.isscalar(value) and value == 0 for name, value in call[1])
 
 
 def _in_order(
