@@ -225,3 +225,18 @@ def test_rows_beside_columns_that_fit_by_chance_are_not_the_only_guess(project):
     octave = {"f.m": function("y = f(a, b)", "y = cos(a) * b;", "a, b: points")}
     (result,) = project(octave, "import math\ndef f(a, b): return math.cos(a) * b").results
     assert result.verdict in ("match", "edge")
+
+
+@pytest.mark.parametrize(("test", "verdict"), [("<", "match"), ("<=", "edge")])
+def test_a_guessed_threshold_is_also_met_exactly(project, test, verdict):
+    help = "x - vector of values\nlow - a scalar"
+    octave = {"f.m": function("x = f(x, low)", "x(x < low) = 0;", help)}
+    port = f"def f(x, low): return np.where(x {test} low, 0, x)"
+    assert verdicts(project(octave, port)) == {"f": verdict}
+
+
+def test_an_array_where_the_port_has_a_switch_cannot_be_passed(project):
+    octave = {"f.m": function("y = f(x, w)", "y = x' * w;", "x - vector\nw - vector")}
+    port = "def f(x, weighted=False): return x.sum() if weighted else 0"
+    (result,) = project(octave, port).results
+    assert result.verdict == "inconclusive" and "a switch" in result.message

@@ -19,7 +19,11 @@ def other_type(convention: Convention, case: Case) -> str:
         place = places.get(parameter.name)
         if not isinstance(place, int) or isinstance(given.get(parameter.name), dict):
             continue
-        if is_numeric(case.args[place]) and (wanted := _wanted(parameter, described)):
+        if not is_numeric(value := case.args[place]):
+            continue
+        if isinstance(parameter.value, bool) and value.size > 1:
+            return f"its {parameter.name} is a switch, where Octave's {names[place]} is an array"
+        if wanted := _wanted(parameter, described):
             return f"its {parameter.name} is {wanted}, where Octave's {names[place]} is numeric"
     return ""
 

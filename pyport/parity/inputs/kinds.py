@@ -2,13 +2,18 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from pyport.parity.inputs import hunt, roles
 from pyport.parity.inputs.contract_reader import read_contract
+from pyport.parity.inputs.draft import Draft, Random
+from pyport.parity.inputs.edges import Recipe
 from pyport.parity.inputs.roles import Role
-from pyport.parity.model.contract import Contract
+from pyport.parity.model.case import Edge
+from pyport.parity.model.contract import Contract, Form
 from pyport.parity.sides.octave.function import OctaveFunction
 
 _SIZES = {"n": "6..11"}
@@ -93,10 +98,39 @@ def kinds(
         forms = tuple(replace(form, held=frozenset()) for form in contract.forms)
         examples = max(100 // len(flavours), 30)
         contract = replace(
-            contract, forms=forms, inferred=True, edges=hunt.NAMES, examples=examples
+            contract,
+            forms=forms,
+            inferred=True,
+            edges=hunt.NAMES,
+            own_edges=tuple(_thresholds_met(forms[0], function.source)),
+            examples=examples,
         )
         found.append(Guess(f"{flavour}, with {what}" if name_roles else flavour, contract))
     return found
+
+
+def _thresholds_met(form: Form, source: str) -> Iterator[Recipe]:
+    """Where the code compares a number with an array, < and <= part only if the two meet."""
+    arrays = [i for i, spec in enumerate(form.specs) if spec.free and spec.layout != "scalar"]
+    for place, spec in enumerate(form.specs if arrays else ()):
+        name = re.escape(spec.name)
+        is_real = spec.free and spec.layout == "scalar" and not spec.whole
+        if is_real and re.search(rf"[<>]=? {name}\b|\b{name} [<>]=? [a-zA-Z]", roles.body(source)):
+            edge = Edge(f"{spec.name} met exactly", "a threshold is often one of the values")
+            yield Recipe(edge, functools.partial(_met, form, place, arrays), 6)
+
+
+def _met(form: Form, place: int, arrays: list[int], draft: Draft, random: Random) -> Draft | None:
+    if len(draft.values) != len(form.specs):
+        return None
+    values = np.real(draft.values[random.choice(arrays)])
+    low, high = form.specs[place].range_for(draft.sizes)
+    inside = values[(low <= values) & (values <= high)]
+    return (
+        draft.with_value(place, np.full((1, 1), random.choice(inside), float))
+        if inside.size
+        else None
+    )
 
 
 def _flavours(function: OctaveFunction, pairs: Sequence[tuple[str, Role | str]]) -> dict[str, str]:
