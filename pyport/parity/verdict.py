@@ -5,7 +5,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pyport.parity.compare.outputs import Comparator
+from pyport.parity.calling.other_types import other_type
+from pyport.parity.inputs import domain
 from pyport.parity.inputs.probing import CHANGES, RANDOM, WHY_NOT
 from pyport.parity.model.marks import NOT_PORTED, marks_on, read_marks
 from pyport.parity.model.outcome import MAX_LOSSES, Status
@@ -38,6 +39,9 @@ class Verdict:
     message: str = ""
 
 
+Attempted = tuple[Trial, Tally, Verdict]
+
+
 def decide(trial: Trial, tally: Tally, has_trusted: bool) -> Verdict:
     caller = trial.caller
     if _is_random(trial, tally):
@@ -45,7 +49,7 @@ def decide(trial: Trial, tally: Tally, has_trusted: bool) -> Verdict:
     if tally.failures and (mark := _solver_tolerance(trial, tally)):
         why = "the two sides' solvers stop at slightly different answers"
         return Verdict(INCONCLUSIVE, f"{why}. {mark}")
-    if None in tally.failures:
+    if None in tally.failures or _never_in_domain(tally):
         return Verdict(DIFFERS)
     if caller.main.variant.doubt:
         return Verdict(INCONCLUSIVE, caller.main.variant.doubt)
@@ -70,12 +74,17 @@ def decide(trial: Trial, tally: Tally, has_trusted: bool) -> Verdict:
     return Verdict(MATCH)
 
 
+def _never_in_domain(tally: Tally) -> bool:
+    """With no input that agrees, there is no reason to think the others unusual."""
+    return not tally.passing and any(edge in tally.failures for edge in domain.EDGES)
+
+
 def _is_random(trial: Trial, tally: Tally) -> bool:
     """Whether Octave's own answer changes where the two differ. The probes may have missed it."""
     cases = 3 * [failure.case for each in tally.failures.values() for failure in each[:3]][:6]
     if not (cases and trial.reference.hints.uses(RANDOM)):
         return False
-    plain, again = Comparator(trial.caller.names), trial.reference.answer(cases)
+    plain, again = trial.comparator.strict, trial.reference.answer(cases)
     pairs = zip(cases, again, strict=True)
     return any(new.answered and plain.compare(old, new.answer).difference for old, new in pairs)
 
@@ -171,8 +180,13 @@ def _tried_tolerance(trial: Trial, gaps: Mapping[int, float]) -> str:
     )
 
 
-def over_kinds(worst: Result, attempts: Sequence[tuple[Trial, Tally, Verdict]]) -> Result:
+def over_kinds(worst: Result, attempts: Sequence[Attempted]) -> Result:
     """A guess may be outside the domain, so a function differs only if it does on every kind."""
+    guessed = attempts[0][0].reference.inputs == "guessed"
+    if worst.verdict == DIFFERS:
+        if why := _why_it_cannot_be_called(worst, attempts):
+            return _uncalled(worst, why)
+        worst = replace(worst, findings=[replace(x, edge="", why="") for x in worst.findings])
     if len(attempts) == 1:
         return worst
 
@@ -192,13 +206,38 @@ def over_kinds(worst: Result, attempts: Sequence[tuple[Trial, Tally, Verdict]]) 
             side: Coverage(each.lines, tuple(sorted(missed[side])))
             for side, each in worst.coverage.items()
         },
-        notes=[*worst.notes, f"The guesses were {kinds(*SEVERITY)}."],
+        notes=[*worst.notes, f"The {'guesses' if guessed else 'inputs'} were {kinds(*SEVERITY)}."],
     )
     if not (kinds(DIFFERS) and (agreeing := kinds(MATCH, PARTIAL, EDGE))):
         return whole
-    why = f"a guess at its inputs; it agrees on {agreeing}"
+    why = f"{'a guess at its inputs' if guessed else 'one way to call it'}; it agrees on {agreeing}"
     return replace(
         whole,
         verdict=EDGE,
         findings=[replace(each, edge=kinds(DIFFERS), why=why) for each in worst.findings],
+    )
+
+
+def _why_it_cannot_be_called(result: Result, attempts: Sequence[Attempted]) -> str:
+    """Only if the port raised on every input, in a way that is no sign of a fault."""
+    tallies = [tally for _, tally, _ in attempts]
+    failures = [x for tally in tallies for each in tally.failures.values() for x in each]
+    compared = any(each.passing or each.largest_error for each in tallies)
+    ran_with_marks = any("under [" in (each.fix or "") for each in result.findings)
+    if compared or ran_with_marks or not all(each.outcome.failed for each in failures):
+        return ""
+    trial, error = attempts[0][0], failures[0].difference.text
+    refused = all(each.case.edge == domain.REFUSED_INPUT for each in failures)
+    if refused and trial.reference.inputs == "guessed":
+        return f"a check in the port rejects every guess, so give --driver. {error}"
+    if trial.reference.contract.inferred and (
+        why := other_type(trial.caller.main, trial.prepared.probes[0])
+    ):
+        return f"the port cannot be called as Octave is: {why}. {error}"
+    return ""
+
+
+def _uncalled(result: Result, message: str) -> Result:
+    return replace(
+        result, verdict=INCONCLUSIVE, message=message, findings=[], mend=None, patch=None, diff=""
     )

@@ -12,7 +12,7 @@ from pyport.parity.inputs.draft import from_strategy
 from pyport.parity.inputs.indices import index_mark
 from pyport.parity.model.case import RealCall
 from pyport.parity.model.hints import Topic
-from pyport.parity.model.marks import Marks, marks_on, read_marks
+from pyport.parity.model.marks import TRANSPOSED, Marks, marks_on, read_marks
 from pyport.parity.model.outcome import Call
 from pyport.parity.model.spec import plain_name
 from pyport.parity.model.values import arrays_in, canonical, is_numeric
@@ -54,13 +54,19 @@ def for_octave(
         return len(answers), -sum(array.size for array in arrays_in(answers))
 
     best, most = ways[0], (-1, 0)
-    for pair in (ways[:2], ways[2:]) if ordered else ():
+    pairs = [ways[2:]] if any(map(_has_axis_0, ordered)) else [ways[:2], ways[2:]]
+    for pair in pairs if ordered else ():
         merits = [merit(way) for way in pair]
         if max(merits)[0] > most[0]:
             best, most = pair[merits.index(max(merits))], max(merits)
         if most[0] == min(len(ordered), SAMPLE):
             break
     return best
+
+
+def _has_axis_0(call: tuple[str, list[tuple[str, Any]]]) -> bool:
+    """Octave has no dimension 0, even where it answers for one."""
+    return any(name == "dim" and np.isscalar(value) and value == 0 for name, value in call[1])
 
 
 def _in_order(
@@ -114,6 +120,8 @@ def _converted(
         return converted
     converted = converted.reshape(flat) if np.ndim(value) == 1 else converted
     own = marks_on(name, marks)
+    if TRANSPOSED in own.words and np.ndim(value) > 1:
+        converted = converted.T
     if raised and not own.zero_based and (text := index_mark([converted], 0, 10**6)):
         own = read_marks(text)
     return converted + own.lowered(converted) if own.zero_based else converted
