@@ -18,7 +18,7 @@ import numpy as np
 from pyport.parity.calling.callers import Caller, require_running
 from pyport.parity.compare import rounding
 from pyport.parity.compare.outputs import Comparator, Comparison, Failure, failure_of
-from pyport.parity.inputs import scouts, vary
+from pyport.parity.inputs import domain, scouts, vary
 from pyport.parity.inputs.edges import INTEGERS
 from pyport.parity.inputs.probing import WHY_NOT, Prepared, require_answerable
 from pyport.parity.inputs.reference import Reference, Start
@@ -194,7 +194,8 @@ class Trial:
             settled = self.second_look(doubted[:some])
             doubted, some = doubted[some:], 4 * some
             failures += sum(
-                bool(each.difference) and not self.is_odd(each.case) for each in settled
+                bool(each.difference) and not self._unusual(each.case, each.outcome)
+                for each in settled
             )
             yield from settled
 
@@ -238,6 +239,12 @@ class Trial:
         usual = self._usual_oddities | _oddities(case.args)
         return not (case.label or case.edge) and not _oddities(case.answer.outputs) <= usual
 
+    def _unusual(self, case: Case, outcome: Outcome) -> Edge | None:
+        """The edge that an input turns out to be, by what the two sides made of it."""
+        if self.is_odd(case):
+            return ODD_ANSWER
+        return domain.edge_for(case, outcome.objection, self.reference)
+
     def _loses_digits(self, failure: Failure) -> bool:
         """As log(1 - h) does for h near 1. That is no excuse, but it is not the port's fault."""
         case, difference = failure.case, failure.difference
@@ -272,8 +279,8 @@ class Trial:
             if case.label and gap > LARGE_GAP:
                 tally.excused_on_real_call.add(output)
         if failure := failure_of(comparison):
-            if self.is_odd(case):
-                failure = replace(failure, case=replace(case, edge=ODD_ANSWER))
+            if edge := self._unusual(case, failure.outcome):
+                failure = replace(failure, case=replace(case, edge=edge))
             elif case.edge not in tally.failures and self._loses_digits(failure):
                 failure = replace(failure, case=replace(case, edge=LOST_DIGITS))
             found = tally.failures.setdefault(failure.case.edge, [])

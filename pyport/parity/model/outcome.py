@@ -40,6 +40,7 @@ class Outcome:
     line: int = 0  # how far the function got before it raised
     changed: dict[int, Any] = field(default_factory=dict)  # modified arguments, by their places
     lines: frozenset[int] = frozenset()  # of those that were watched, the ones it reached
+    objection: str = ""  # a sign that the input is outside the port's domain; see objections.py
 
     @property
     def failed(self) -> bool:

@@ -7,7 +7,6 @@ import hashlib
 import inspect
 import pickle
 import types
-import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +24,7 @@ from pyport.parity.sides.python import (
     guard,
     loading,
     namespace,
+    objections,
     rewrite,
     tracing,
     usercode,
@@ -47,7 +47,7 @@ def _refuse(*args: Any, **keywords: Any) -> Any:
 builtins.input = builtins.breakpoint = _refuse
 builtins.raw_input = _refuse  # type: ignore[attr-defined]
 builtins.display = print  # type: ignore[attr-defined]
-warnings.simplefilter("ignore")
+objections.listen()
 
 run_example = docstrings.run_example
 
@@ -184,11 +184,15 @@ def _attempt(loaded: Loaded, call: Call) -> Outcome:
     except BaseException as error:
         if isinstance(error, FileNotFoundError) and loaded.world.fetch_files():
             return _attempt(loaded, call)
-        return _failed(next(iter(namespace.refusals), error))
+        failed = _failed(next(iter(namespace.refusals), error))
+        return replace(failed, objection=objections.since_last_asked(error))
+    objection = objections.since_last_asked()
     if namespace.refusals:
         return _failed(namespace.refusals[0])
     changed = {i: plain(value) for i, value in enumerate(given) if _fingerprint(value) != before[i]}
-    return Outcome(outputs=(outlined(result, call.most_elements),), changed=changed)
+    return Outcome(
+        outputs=(outlined(result, call.most_elements),), changed=changed, objection=objection
+    )
 
 
 def _require_defaults(function: types.FunctionType | None, call: Call) -> None:
