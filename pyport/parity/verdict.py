@@ -223,7 +223,7 @@ def _why_it_cannot_be_called(result: Result, attempts: Sequence[Attempted]) -> s
     tallies = [tally for _, tally, _ in attempts]
     failures = [x for tally in tallies for each in tally.failures.values() for x in each]
     compared = any(each.passing or each.largest_error for each in tallies)
-    ran_with_marks = any("under [" in (each.fix or "") for each in result.findings)
+    ran_with_marks = any(each.has_marks for each in result.findings)
     if compared or ran_with_marks or not all(each.outcome.failed for each in failures):
         return ""
     trial, error = attempts[0][0], failures[0].difference.text

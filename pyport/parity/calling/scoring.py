@@ -56,7 +56,8 @@ def score(prepared: Prepared, convention: Convention, wanted: Sequence[int], cou
         return sum(credits) / len(cases)
 
     ranked = []
-    for unpack, places in readings(probes, names, regrouped, wanted):
+    code = convention.function.description.code
+    for unpack, places in readings(probes, names, regrouped, wanted, code):
         scores = [mean_credit(unpack, i, place) for i, place in places.items()]
         # Rounded, so that equals stay equal and the more usual convention wins.
         whole = round((min(scores) + sum(scores) / len(scores)) / 2, 12)

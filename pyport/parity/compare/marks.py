@@ -83,7 +83,7 @@ def rearrange(pairs: dict[int, Aligned], marks: Mapping[int, frozenset[str]]) ->
             whole = 1 in wanted.shape and i not in ordered
             items = items * _phases(expected[i], items, None if whole else 1)
         if _is_diagonal(wanted, marks[i]):
-            got = got - np.diag(np.diag(got)) + np.diag(items.ravel())
+            got = np.where(np.eye(len(got), dtype=bool), np.diag(items.ravel()), got)
         elif 1 in wanted.shape or BY_ROWS in marks[i]:
             got = items.reshape(wanted.shape)
         else:
@@ -94,7 +94,7 @@ def rearrange(pairs: dict[int, Aligned], marks: Mapping[int, frozenset[str]]) ->
 
 def _is_diagonal(value: np.ndarray, marks: frozenset[str]) -> bool:
     square = value.ndim == 2 and value.shape[0] == value.shape[1] > 1
-    return square and UP_TO_SIGN not in marks and not (value - np.diag(np.diag(value))).any()
+    return square and UP_TO_SIGN not in marks and np.array_equal(value, np.diag(np.diag(value)))
 
 
 def _items(value: np.ndarray, like: np.ndarray, marks: frozenset[str]) -> np.ndarray:

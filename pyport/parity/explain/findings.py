@@ -81,7 +81,11 @@ class Diagnosis:
                 patch = mender.patch([x for each in faults for x in each.failures], tried)
         first, *rest = (_finding(_with_cure(each, patch, mender), tracer) for each in faults)
         fix = " ".join(filter(None, [first.fix, marks])) or None
-        return [replace(first, fix=fix), *rest], trial.caller, patch if wanted else None
+        return (
+            [replace(first, fix=fix, has_marks=bool(marks)), *rest],
+            trial.caller,
+            patch if wanted else None,
+        )
 
     def _faults(
         self, trial: Trial, tally: Tally, others: Sequence[Caller], tracer: Tracer

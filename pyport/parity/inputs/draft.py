@@ -107,7 +107,7 @@ def _conform(spec: Spec, value: np.ndarray, low: Any, high: Any) -> np.ndarray |
         return None
     dtype = np.dtype(CLASSES[spec.octave_class])
     dtype = np.result_type(dtype, np.complex64) if "complex" in spec.words else dtype
-    value = value.astype(dtype, copy=False)
+    value = (value if dtype.kind == "c" else value.real).astype(dtype, copy=False)
     return value.view(Sparse) if "sparse" in spec.words else value
 
 

@@ -50,7 +50,7 @@ def guesses(function: OctaveFunction, partner: Function, options: Options) -> li
     port = partner.description
     if risky := sorted({*function.risky_calls(), *port.risky_calls}):
         raise NoInputs(f"its code names {', '.join(risky)}; {NEEDS_DRIVER}")
-    if tokens.called(function.source) & {*RANDOM.split()}:
+    if any(tokens.called(source) & {*RANDOM.split()} for source in function.sources()):
         raise NoInputs(
             "it draws random numbers, so its result changes between identical calls, and a guess "
             "on which it does not would show little. Pass them in as arguments, or give --driver"

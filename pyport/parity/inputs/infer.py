@@ -43,7 +43,10 @@ def infer(signature: Signature, calls: Sequence[tuple[Any, ...]], source: str = 
         unheard_of = source and len(text) > 2 and text.lower() not in source.lower()
         return only_text and bool(unheard_of or re.search(r"\S \S|\d\d|[A-Z]{7}", text))
 
-    tables = [_form(signature, group, keep_short, is_data) for group in forms.values()]
+    tables = [
+        _form(signature, group, keep_short, is_data, "reshape" in source or not source)
+        for group in forms.values()
+    ]
     contract = read_contract(tables, f"the contract inferred for {signature.name}")
     described = zip(contract.forms, forms.values(), strict=True)
     return replace(
@@ -145,6 +148,7 @@ def _form(
     calls: list[tuple[Any, ...]],
     keep_short: bool,
     is_data: Callable[[str], bool],
+    reshapes: bool,
 ) -> dict[str, Any]:
     leaves: list[Leaf] = []
 
@@ -182,6 +186,7 @@ def _form(
         {leaf.name: [int(value.item()) for value in leaf.values] for leaf in leaves if leaf.counts},
         [leaf.values for leaf in leaves],
         taken=names,
+        reshapes=reshapes,
     )
     for leaf in leaves:
         leaf.clauses = [sizes.scalar(leaf.name)] if leaf.counts else [*clauses_for(leaf, sizes)]

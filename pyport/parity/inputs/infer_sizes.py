@@ -14,9 +14,17 @@ Column = tuple[int, ...]  # one size, over the calls
 
 class SizeNames:
     def __init__(
-        self, scalars: dict[str, list[int]], arrays: list[list[np.ndarray]], taken: Sequence[str]
+        self,
+        scalars: dict[str, list[int]],
+        arrays: list[list[np.ndarray]],
+        taken: Sequence[str],
+        reshapes: bool,
     ) -> None:
-        """`scalars` are the whole-number arguments, and `arrays` each argument's values."""
+        """`scalars` are the whole-number arguments, and `arrays` each argument's values.
+
+        Unless the code `reshapes`, 9 elements beside a count of 3 are taken to be chance.
+        """
+        self._reshapes = reshapes
         self._scalars = {name: tuple(column) for name, column in scalars.items()}
         self._dimensions = [column for values in arrays for column in _dimensions(values)]
         self._symbols: dict[str, Column] = {}
@@ -52,7 +60,8 @@ class SizeNames:
             if name in self._counts or _varies(column)
         }
         for (a, x), (b, y) in itertools.combinations_with_replacement(telling.items(), 2):
-            yield f"{a}*{b}", tuple(x * y)
+            if self._reshapes or _varies(tuple(x * y)):
+                yield f"{a}*{b}", tuple(x * y)
             if _varies(tuple(x + y)):
                 yield f"{a}+{b}", tuple(x + y)
         for a, x in telling.items():

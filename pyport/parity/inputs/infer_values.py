@@ -249,7 +249,8 @@ def relate(leaves: list[Leaf]) -> None:
         inside = all(
             x.size and y.size and y.min() <= x.min() and x.max() <= y.max() for x, y in pairs
         )
-        ordered = all(x.shape == y.shape and (x < y).all() for x, y in pairs)
+        alike = a.first.size == 1 or is_whole(*a.values) == is_whole(*b.values)  # or it is chance
+        ordered = alike and all(x.shape == y.shape and (x < y).all() for x, y in pairs)
         parallel = "sorted" in a.clauses and a.first.shape == b.first.shape  # as x and y = x^2 are
         if (
             inside

@@ -74,6 +74,7 @@ class Finding:
     tried: str = ""  # the end of `fix` that spells out an edit, which a patch replaces
     location: Location = Location()
     follows: tuple[str, ...] = ()  # in a script: the later differences that come of this one
+    has_marks: bool = False  # its fix names marks under which the port runs
 
 
 @dataclass(frozen=True)
