@@ -170,7 +170,7 @@ def drive(write, check_files, tmp_path):
         ),
         (
             "y = f(x, n)\n y = sum(x(end - n + 1:end));",
-            "f(rand(10, 1), 3);",
+            "f(rand(9, 1), 3);",
             "def f(x, n): return x[{}:].sum()",
             "max(len(x) - n, 0)",
             "-n",
@@ -340,3 +340,16 @@ def test_words_that_are_data_are_varied_until_they_repeat(drive):
     right = "sum(text.startswith(word, i) for i in range(len(text)))"
     assert drive(octave, script, f"def f(text, word): return {right}").verdict == "match"
     assert drive(octave, script, "def f(text, word): return text.count(word)").verdict == "differs"
+
+
+@pytest.mark.parametrize(
+    ("result", "verdict"), [("fit[0]", "match"), ("fit[0], 1", "match"), ("fit", "differs")]
+)
+def test_more_outputs_than_octaves_must_be_meant(drive, result, verdict):
+    port = f"def f(A, b):\n    fit = np.linalg.lstsq(A, b)\n    return {result}"
+    assert drive("x = f(A, b)\n x = A \\ b;", "f(rand(9, 3), rand(9, 1));", port).verdict == verdict
+
+
+def test_a_logical_matrix_that_differs_is_explained(drive):
+    octave, port = "y = f(x)\n [r, c] = find(x);\n y = x > 0.5;", "def f(x): return x > 0.6"
+    assert drive(octave, "f(rand(4, 4));", port).verdict == "differs"

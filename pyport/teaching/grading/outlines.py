@@ -4,9 +4,10 @@ import contextlib
 import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from pyport.errors import InputError
-from pyport.parity.model.outcome import Signature
+from pyport.parity.model.outcome import SKIPPED, Call, Outcome, Signature
 from pyport.parity.model.profile import Surroundings
 from pyport.parity.model.spec import plain_name
 from pyport.parity.sides import folders
@@ -27,6 +28,9 @@ class Outline(Function):
         names = [name for name in signature.arguments if name != "varargin"]
         parameters = tuple(Parameter(name, True, False, "") for name in names)
         self.description = Description(parameters, code=(code,) if code else ())
+
+    def run(self, calls: Sequence[Call], *args: Any, **keywords: Any) -> list[Outcome]:
+        return [SKIPPED] * len(calls)
 
 
 def python_files(folder: Path) -> list[Path]:

@@ -163,7 +163,7 @@ def test_the_page_on_a_dark_phone(page):
 def test_every_text_stays_text(tmp_path):
     spot = Spot(MARKUP, 1, MARKUP, MARKUP)
     location = Location(MARKUP, spot, spot, MARKUP, MARKUP, MARKUP)
-    finding = Finding(*[MARKUP] * (len(dataclasses.fields(Finding)) - 2), location, (MARKUP,))
+    finding = Finding(*[MARKUP] * (len(dataclasses.fields(Finding)) - 3), location, (MARKUP,))
     texts = ("python", "message", "convention", "octave_source", "python_source", "diff")
     result = Result(MARKUP, "differs", **dict.fromkeys(texts, MARKUP), notes=[MARKUP, "\udcff"])
     result.findings.extend([finding, dataclasses.replace(finding, cause=None, fix=None)])
