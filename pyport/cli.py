@@ -1,6 +1,7 @@
 """The pyport command. Each command imports what it needs, so that --help is quick."""
 
 import contextlib
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -266,6 +267,8 @@ def _progress() -> Iterator[Callable[[str], None]]:
 
 
 def main() -> None:
+    # Idle BLAS threads spin for a tenth of a second, on a core that another job could use.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     for stream in (sys.stdout, sys.stderr):  # a name that the terminal cannot show is no error
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -1,10 +1,13 @@
 """Checks every pair of a port, and lists what could not be paired."""
 
+import functools
 import traceback
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
+
+from threadpoolctl import ThreadpoolController
 
 from pyport.errors import InputError, OctaveMissing
 from pyport.parity.calling import pairing
@@ -115,10 +118,14 @@ def _all_checked(
         running.close()
 
 
+_libraries = functools.cache(ThreadpoolController)
+
+
 def _checked(pair: Pair, port: Port, effort: float) -> Result:
     """A failure inside pyport is this function's alone. Bad input is still for the user to mend."""
     try:
-        return check_pair(pair, port, effort)
+        with _libraries().limit(limits=1):  # other jobs have the other cores
+            return check_pair(pair, port, effort)
     except (InputError, OctaveMissing):
         raise
     except Exception as error:

@@ -32,6 +32,7 @@ from pyport.parity.model.spec import Sizes, evaluate
 T = TypeVar("T")
 # Under 100: Hypothesis mixes in larger constants that it has met in the user's own tests.
 _SHARED_RANGE = 96
+_SHARED = st.integers(0, _SHARED_RANGE - 1)
 _GROUPS, _MOST_IN_A_GROUP = 8, 16  # in a longer run, Hypothesis repeats parts of its examples
 SEEDS = st.binary(min_size=8, max_size=8)
 
@@ -77,7 +78,7 @@ def _between(draw: st.DrawFn, low: float, high: float) -> int:
     fit. Short ranges share one strategy, or a third of all inputs would have the least sizes."""
     least = math.ceil(low)
     count = max(1, math.floor(high) - least + 1)
-    return least + draw(st.integers(0, max(count, _SHARED_RANGE) - 1)) % count
+    return least + draw(_SHARED if count <= _SHARED_RANGE else st.integers(0, count - 1)) % count
 
 
 def _one_of(draw: st.DrawFn, options: Sequence[T]) -> T:

@@ -7,6 +7,7 @@ A call through oct2py costs as much as a hundred cases. So one call lasts for th
 and takes its requests from a named pipe. Windows has no such pipes, and makes a call for each.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -21,7 +22,11 @@ from pyport.parity.sides.octave import headless
 os.environ["OCT2PY_TEMP_DIR"] = str(Path.cwd().parent)  # which goes when the worker does
 sys.modules["pandas"] = None  # type: ignore[assignment]  # optional for oct2py, and slow to load
 
+gc.disable()  # collecting would take a fifth of the time of this import
 import oct2py  # noqa: E402
+
+gc.freeze()
+gc.enable()
 
 _HAS_PIPES = hasattr(os, "mkfifo")
 _REQUESTS, _REPLIES = (worker.scratch_folder() / name for name in ("requests", "replies"))
