@@ -353,3 +353,13 @@ def test_more_outputs_than_octaves_must_be_meant(drive, result, verdict):
 def test_a_logical_matrix_that_differs_is_explained(drive):
     octave, port = "y = f(x)\n [r, c] = find(x);\n y = x > 0.5;", "def f(x): return x > 0.6"
     assert drive(octave, "f(rand(4, 4));", port).verdict == "differs"
+
+
+def test_a_line_that_is_there_twice_is_not_taken_for_a_missing_copy(drive):
+    port = (
+        "def f(x):\n    y = []\n    for each in x:\n"
+        + 2 * "        y.append(each)\n"
+        + "    return y"
+    )
+    result = drive("y = f(x)\n y = x;", "f(rand(4, 1));", port)
+    assert result.verdict == "differs" and "copy" not in plain_text(result)

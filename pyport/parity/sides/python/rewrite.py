@@ -170,17 +170,28 @@ def rewrites(
         for index, node in own.items():
             if (each := statements.get(node.lineno)) and (not lines or (unit, each.line) in lines):
                 nodes[unit, index] = (node, function.__globals__)
+    # To compute with one of these, as in `history.copy().append(x)`, only switches the line off.
+    changed_in_place = {_owner_of_call(node) for node, _ in nodes.values()}
     found = []
     for rule in rules:
         changes: list[Change] = []
         for site, (node, scope) in nodes.items():
             new = rule.apply(node, scope) if len(changes) < MAX_SITES else None
+            if node in changed_in_place and isinstance(new, ast.Call | ast.BinOp | ast.UnaryOp):
+                continue
             if new and (after := _shown(new)) != (before := ast.unparse(node)):
                 line = tracing.statements(site[0], editing.text_of(site[0]))[node.lineno].line
                 changes.append(Change(site, rule, line, before, after))
         found += [Rewrite((change,)) for change in changes]
         found += [Rewrite(tuple(changes))] if len(changes) > 1 else []
     return sorted(found, key=lambda rewrite: len(rewrite.changes))
+
+
+def _owner_of_call(statement: ast.AST) -> ast.AST | None:
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(owner))):
+            return owner
+    return None
 
 
 def within(rewrite: Rewrite, functions: list[types.FunctionType]) -> Rewrite:
