@@ -10,6 +10,12 @@ function [outputs, problem, singular] = pyport_attempt(name, args, outputs, guar
   end
   try
     printed = evalc('[outputs{:}] = feval(name, args{:});');
+    % Octave 10 may leave a hole for an output that was not set, where Octave 7 raises.
+    for i = 1:builtin('numel', outputs)
+      if ~builtin('numel', {outputs{i}})
+        error('Octave:undefined-function', 'element number %d undefined in return list', i);
+      end
+    end
     % Not lastwarn, which a later warning overwrites, in Octave 10 even one that is turned off.
     if strfind(printed, 'matrix singular to machine precision')
       singular = 1;
