@@ -185,7 +185,7 @@ def over_kinds(worst: Result, attempts: Sequence[Attempted]) -> Result:
     guessed = attempts[0][0].reference.inputs == "guessed"
     if worst.verdict == DIFFERS:
         if why := _why_it_cannot_be_called(worst, attempts):
-            return _uncalled(worst, why)
+            worst = replace(worst, notes=[*worst.notes, f"It may not be at fault: {why}"])
         worst = replace(worst, findings=[replace(x, edge="", why="") for x in worst.findings])
     if len(attempts) == 1:
         return worst
@@ -235,9 +235,3 @@ def _why_it_cannot_be_called(result: Result, attempts: Sequence[Attempted]) -> s
     ):
         return f"the port cannot be called as Octave is: {why}. {error}"
     return ""
-
-
-def _uncalled(result: Result, message: str) -> Result:
-    return replace(
-        result, verdict=INCONCLUSIVE, message=message, findings=[], mend=None, patch=None, diff=""
-    )

@@ -19,7 +19,7 @@ TWICE = {"f.m": function("y = f(a)", "y = 2 * a;", "a - a scalar")}
         ("if a > 2:\n  raise NotImplementedError\n return 2 * a", "differs"),
         ("if a > 2:\n  return [][0]\n return 2 * a", "differs"),
         ("if a > 2:\n  raise ValueError('too large')\n return 2 * a + (a > 1)", "differs"),
-        ("if a < 9:\n  raise ValueError('too small')\n return 2 * a", "inconclusive"),
+        ("if a < 9:\n  raise ValueError('too small')\n return 2 * a", "differs"),
         ("raise ValueError('too small')", "differs"),
     ],
 )
@@ -27,7 +27,9 @@ def test_a_guess_that_the_port_refuses(project, port, verdict):
     (result,) = project(TWICE, f"def f(a):\n {port}").results
     assert result.verdict == verdict
     assert verdict != "edge" or result.findings[0].edge in [each.name for each in EDGES]
-    assert verdict != "inconclusive" or "too small" in result.message
+    assert ("a < 9" in port) == any(
+        "rejects every guess" in x and "too small" in x for x in result.notes
+    )
 
 
 def test_what_a_contract_allows_may_not_be_refused(project, write):

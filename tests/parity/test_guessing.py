@@ -196,19 +196,19 @@ def test_handles_to_a_drawing_are_not_compared(project):
 
 
 @pytest.mark.parametrize(
-    ("port", "verdict"),
+    ("port", "noted"),
     [
-        ("import datetime\ndef f(t: datetime.datetime): return t.year", "inconclusive"),
-        ("def f(t):\n 't : str'\n return t.upper()", "inconclusive"),
-        ("def f(t): return t['year']", "inconclusive"),
-        ("def f(t: float): return t.year", "differs"),
-        ("def f(t: str): return 3 * t", "differs"),
+        ("import datetime\ndef f(t: datetime.datetime): return t.year", True),
+        ("def f(t):\n 't : str'\n return t.upper()", True),
+        ("def f(t): return t['year']", True),
+        ("def f(t: float): return t.year", False),
+        ("def f(t: str): return 3 * t", False),
     ],
 )
-def test_a_port_that_takes_another_type_cannot_be_called(project, port, verdict):
+def test_a_port_that_takes_another_type_cannot_be_called(project, port, noted):
     (result,) = project({"f.m": function("y = f(t)", "y = 2 * t;", "t - a scalar")}, port).results
-    assert result.verdict == verdict
-    assert verdict == "differs" or "Python raised" in result.message
+    assert result.verdict == "differs"
+    assert noted == ("Python raised" in " ".join(result.notes))
 
 
 @pytest.mark.parametrize("line", ["s[up - 1] = 2", "s[[0, 3, 4]] = o[1]"])
@@ -239,4 +239,4 @@ def test_an_array_where_the_port_has_a_switch_cannot_be_passed(project):
     octave = {"f.m": function("y = f(x, w)", "y = x' * w;", "x - vector\nw - vector")}
     port = "def f(x, weighted=False): return x.sum() if weighted else 0"
     (result,) = project(octave, port).results
-    assert result.verdict == "inconclusive" and "a switch" in result.message
+    assert result.verdict == "differs" and "a switch" in " ".join(result.notes)

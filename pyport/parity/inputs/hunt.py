@@ -64,8 +64,7 @@ def _for_question(question: Question, case: Case) -> Found:
             why = "the code tests for it"
             if question.topic is Topic.JUMP:
                 why = "the port treats that value unlike its neighbours"
-            bold = question.topic is Topic.JUMP or not (sure or question.constant)
-            edge = Edge(f"{spec.name} {title}", why, bold=bold)
+            edge = Edge(f"{spec.name} {title}", why)
             yield listed, Recipe(edge, for_part(spec.name, change), count)
 
 

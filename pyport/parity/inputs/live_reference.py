@@ -229,7 +229,6 @@ class Live(Reference):
         for turn in range(3):
             novel: list[Case] = []
             for batch in self._answered(_unseen(_made(recipes, bases, random), seen), unreached):
-                batch = [case for case in batch if not _is_too_bold(case)]
                 novel += [case for case in batch if case.answer.lines]
                 yield batch
             if self.contract.built_in or not catalogue.allows(self.contract, "constants"):
@@ -278,14 +277,6 @@ class Live(Reference):
                 )
                 found.append(replace(case, spread=spread))
         return found
-
-
-def _is_too_bold(case: Case) -> bool:
-    """Like a scout, a bold edge goes to the port only if Octave shows that it makes sense."""
-    if not (case.edge and case.edge.bold) or case.answer.lines:
-        return False
-    arrays = arrays_in(case.answer.outputs)
-    return not all(x.size and np.isrealobj(x) and np.isfinite(x).all() for x in arrays)
 
 
 def _is_long(case: Case) -> bool:

@@ -233,11 +233,11 @@ def _meetings(case: Case, hints: Hints) -> Iterator[Recipe]:
             continue
         a, b = sorted((placed[at] for at in sorted(places)), key=lambda x: x.layout != "scalar")
         if b.layout == "scalar":
-            edge = Edge(f"{a.name} near {b.name}", "the script keeps them apart", bold=True)
+            edge = Edge(f"{a.name} near {b.name}", "the script keeps them apart")
             yield Recipe(edge, functools.partial(_met, a.name, b.name), 12)
         elif a.layout == "scalar" and hints.about(Topic.LIMIT, direct=True) >= places:
             why = "on other data, all or none of it passes the test"
-            edge = Edge(f"all of {b.name} on one side of {a.name}", why, bold=True)
+            edge = Edge(f"all of {b.name} on one side of {a.name}", why)
             yield Recipe(edge, for_part(a.name, functools.partial(_past, b.name)), 6)
 
 

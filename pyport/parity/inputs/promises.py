@@ -78,42 +78,42 @@ def recipes(case: Case, hints: Hints) -> Iterator[Recipe]:
             own = [each for each in own if promise.topic is Topic.NAN and not each[0].whole][-4:]
         why = f'its help says "{promise.words}"'
         for spec, value in (each for each in own if is_numeric(each[1]) and each[1].size):
-            for title, change, bold in _keeping(promise, spec, value, case):
-                edge = Edge(f"{spec.name} {title}", why, bold=bold)
+            for title, change in _keeping(promise, spec, value, case):
+                edge = Edge(f"{spec.name} {title}", why)
                 yield Recipe(edge, for_part(spec.name, change), 6)
 
 
 def _keeping(
     promise: Promise, spec: Spec, value: np.ndarray, case: Case
-) -> Iterator[tuple[str, Any, bool]]:
-    """Each edge's title, the change that makes it, and whether it is bold."""
+) -> Iterator[tuple[str, Any]]:
+    """Each edge's title, and the change that makes it."""
     is_vector = spec.free and spec.layout == "vector"
     match promise.topic:
         case Topic.INF if spec.layout == "scalar":
-            yield "at Inf", functools.partial(hunt.holding, [np.inf], True), True
+            yield "at Inf", functools.partial(hunt.holding, [np.inf], True)
         case Topic.NAN | Topic.INF if hunt.can_be_special(spec, case):
             word = promise.topic.value
-            yield f"with {word}", functools.partial(hunt.with_special, f"may be {word}"), False
+            yield f"with {word}", functools.partial(hunt.with_special, f"may be {word}")
         case Topic.EMPTY:
-            yield "empty", hunt.emptied, False
+            yield "empty", hunt.emptied
         case Topic.SINGLE if is_vector:
-            yield "of one element", _single, False
+            yield "of one element", _single
         case Topic.MATRIX if is_vector:
-            yield "a matrix", _matrix, False
+            yield "a matrix", _matrix
         case Topic.COMPLEX if spec.is_quantity and value.dtype == float:
-            yield "complex", _complex, False
+            yield "complex", _complex
         case Topic.REVERSED if is_vector and "sorted" in spec.words:
-            yield "falling", _falling, False
+            yield "falling", _falling
         case Topic.ORDER if is_vector:
-            yield "out of order", reshaping.shuffled, False
+            yield "out of order", reshaping.shuffled
         case Topic.SIGN if value.dtype == float:
-            yield "negative", moving.negated, True
+            yield "negative", moving.negated
         case Topic.VALUE | Topic.RANGE if _is_of_values(promise, spec, value):
             for number in promise.numbers:
-                yield f"at {number:g}", functools.partial(hunt.holding, [number], True), True
+                yield f"at {number:g}", functools.partial(hunt.holding, [number], True)
             if promise.topic is Topic.RANGE:
                 low, high = promise.numbers
-                yield f"from {low:g} to {high:g}", functools.partial(moving.across, low, high), True
+                yield f"from {low:g} to {high:g}", functools.partial(moving.across, low, high)
 
 
 def _is_of_values(promise: Promise, spec: Spec, value: np.ndarray) -> bool:

@@ -22,7 +22,6 @@ class Edge:
     name: str
     why: str  # the reason to care
     python_type: type | None = None  # Python gets whole numbers as this; Octave still gets doubles
-    bold: bool = False  # it may lie outside the domain, so Octave's answer must be an ordinary one
 
 
 @dataclass(frozen=True)
